@@ -1,0 +1,6 @@
+package io.slidelog.bench;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "report")
+final class ReportCommand {}

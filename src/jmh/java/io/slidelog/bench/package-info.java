@@ -1,0 +1,5 @@
+/** The command line. */
+@NullMarked
+package io.slidelog.bench;
+
+import org.jspecify.annotations.NullMarked;

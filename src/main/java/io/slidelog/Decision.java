@@ -1,0 +1,82 @@
+package io.slidelog;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A limiter's answer to one request. */
+public final class Decision {
+    private final long remaining;
+    private final @Nullable Duration retryAfter;
+    private final @Nullable Limit limit;
+
+    private Decision(long remaining, @Nullable Duration retryAfter, @Nullable Limit limit) {
+        if (remaining < 0) {
+            throw new IllegalArgumentException("remaining must be zero or more, but was " + remaining);
+        }
+        this.remaining = remaining;
+        this.retryAfter = retryAfter;
+        this.limit = limit;
+    }
+
+    /** An allowed request. */
+    public static Decision allow(long remaining, @Nullable Limit limit) {
+        return new Decision(remaining, Duration.ZERO, limit);
+    }
+
+    /** A refused request that would be allowed after {@code retryAfter}. */
+    public static Decision refuse(long remaining, Duration retryAfter, @Nullable Limit limit) {
+        if (retryAfter == null || retryAfter.isNegative() || retryAfter.isZero()) {
+            throw new IllegalArgumentException("retryAfter must be more than zero, but was " + retryAfter);
+        }
+        return new Decision(remaining, retryAfter, limit);
+    }
+
+    /** A refused request that asks for more than the limit can ever give. */
+    public static Decision never(long remaining, @Nullable Limit limit) {
+        return new Decision(remaining, null, limit);
+    }
+
+    /** Whether the request may go ahead. */
+    public boolean allowed() {
+        return retryAfter != null && retryAfter.isZero();
+    }
+
+    /** The permits that the key has left after this call, in the window that has the fewest. */
+    public long remaining() {
+        return remaining;
+    }
+
+    /**
+     * Zero if allowed, and empty if no wait can ever help. Otherwise the same request succeeds after exactly this long,
+     * if nobody else takes the permits.
+     */
+    public Optional<Duration> retryAfter() {
+        return Optional.ofNullable(retryAfter);
+    }
+
+    /** The limit that {@link #remaining()} speaks of; of several with equally few left, the one with the longest window. */
+    public Optional<Limit> limit() {
+        return Optional.ofNullable(limit);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Decision that
+                && remaining == that.remaining
+                && Objects.equals(retryAfter, that.retryAfter)
+                && Objects.equals(limit, that.limit);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(remaining, retryAfter, limit);
+    }
+
+    @Override
+    public String toString() {
+        String verdict = allowed() ? "allowed" : retryAfter == null ? "refused for good" : "refused for " + retryAfter;
+        return verdict + ", " + remaining + " remaining" + (limit == null ? "" : " of " + limit);
+    }
+}

@@ -1,0 +1,131 @@
+package io.slidelog.local;
+
+import io.slidelog.Limit;
+import io.slidelog.RateLimiter;
+import io.slidelog.internal.Arguments;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A limiter whose state lives in this process.
+ *
+ * <pre>{@code
+ * LocalLimiter limiter = LocalLimiter.builder().limit(100, Duration.ofMinutes(1)).build();
+ * boolean allowed = limiter.tryAcquire(Keys.of(clientAddress));
+ * }</pre>
+ *
+ * <p>A key is evicted once it is no different from a new one, as part of normal calls. A String key stands as a 64-bit
+ * fingerprint under a secret seed.
+ */
+public interface LocalLimiter extends RateLimiter {
+    /** Starts a limiter's settings. Only {@link Builder#limit} is required. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** The keys held now, expired ones included until they are evicted. May walk them all: call it for monitoring. */
+    long trackedKeys();
+
+    /** The requests that found no room for their key under {@link Builder#maxKeys}. */
+    long overflowCount();
+
+    /** Evicts every expired key now. Normal calls do this a little at a time, so it is never required. */
+    void evictExpired();
+
+    /**
+     * Calls {@link #tryAcquire(long)} for each key as if one by one, in order.
+     *
+     * @param allowed receives the answers; at least as long as {@code keys}
+     * @return how many were allowed
+     */
+    int tryAcquireAll(long[] keys, boolean[] allowed);
+
+    /** Settings for a {@link LocalLimiter}. A bad or repeated setting is rejected at once. */
+    final class Builder {
+        private static final int MAX_WINDOWS = 16;
+
+        private final List<Limit> limits = new ArrayList<>();
+        private @Nullable Design design;
+        private @Nullable Long burst;
+        private @Nullable Long maxKeys;
+        private WhenFull whenFull = WhenFull.ALLOW;
+        private @Nullable LongSupplier clock;
+        private @Nullable Long sweepNanos;
+
+        private Builder() {}
+
+        /** Chooses the design; {@link Design#LOCK_FREE} by default. */
+        public Builder design(Design design) {
+            this.design = Arguments.once("design", this.design, design);
+            return this;
+        }
+
+        /** Allows each key {@code permits} per {@code window}. Repeat it for up to 16 windows. */
+        public Builder limit(long permits, Duration window) {
+            return limit(new Limit(permits, window));
+        }
+
+        /** As {@link #limit(long, Duration)}. */
+        public Builder limit(Limit limit) {
+            Arguments.inRange("the number of limits", limits.size() + 1L, 1, MAX_WINDOWS);
+            limits.add(Arguments.notNull("limit", limit));
+            return this;
+        }
+
+        /** For {@link Design#TOKEN_BUCKET} with one limit: the permits in a full bucket; the limit by default. */
+        public Builder burst(long permits) {
+            burst = Arguments.once("burst", burst, Arguments.inRange("burst", permits, 1, Integer.MAX_VALUE));
+            return this;
+        }
+
+        /** Bounds the tracked keys. Expired keys make room first; then {@code whenFull} applies to new ones. */
+        public Builder maxKeys(long maxKeys, WhenFull whenFull) {
+            Arguments.inRange("maxKeys", maxKeys, 1, Long.MAX_VALUE);
+            Arguments.notNull("whenFull", whenFull);
+            this.maxKeys = Arguments.once("maxKeys", this.maxKeys, maxKeys);
+            this.whenFull = whenFull;
+            return this;
+        }
+
+        /** Replaces {@link System#nanoTime}. The clock may start anywhere, wrap and step back. */
+        public Builder clock(LongSupplier nanos) {
+            clock = Arguments.once("clock", clock, nanos);
+            return this;
+        }
+
+        /** Evicts on a daemon thread as well, so that memory comes back with no traffic. {@code close()} stops it. */
+        public Builder sweepEvery(Duration period) {
+            sweepNanos = Arguments.once("sweepEvery", sweepNanos, Arguments.positiveNanos("sweepEvery", period));
+            return this;
+        }
+
+        /**
+         * Builds a limiter that shares nothing with any other.
+         *
+         * @throws IllegalArgumentException if no limit is set, or the design cannot honour a setting
+         */
+        public LocalLimiter build() {
+            return Objects.requireNonNullElse(design, Design.LOCK_FREE).create(settings());
+        }
+
+        Settings settings() {
+            if (limits.isEmpty()) {
+                throw new IllegalArgumentException("limit is required: call limit(permits, window) at least once");
+            }
+            if (burst != null && (design != Design.TOKEN_BUCKET || limits.size() > 1)) {
+                throw new IllegalArgumentException("burst needs the token-bucket design and exactly one limit");
+            }
+            return new Settings(
+                    List.copyOf(limits),
+                    Objects.requireNonNullElse(burst, 0L),
+                    Objects.requireNonNullElse(maxKeys, Settings.UNBOUNDED),
+                    whenFull,
+                    Objects.requireNonNullElse(clock, Settings.SYSTEM_CLOCK),
+                    Objects.requireNonNullElse(sweepNanos, 0L));
+        }
+    }
+}
