@@ -1,25 +1,39 @@
 package io.slidelog.local;
 
 import java.util.Locale;
+import java.util.function.Function;
 
 /** How a {@link LocalLimiter} keeps its state, and so what it promises. */
 public enum Design {
     /** One map under one lock. */
-    GLOBAL_LOCK(Promise.EXACT, "HashMap of logs under one ReentrantReadWriteLock"),
+    GLOBAL_LOCK(Promise.EXACT, "HashMap of logs under one ReentrantReadWriteLock", GlobalLockLimiter::new),
     /** Loses updates under threads, and is here to show it. Never use it in a service. */
-    SKIP_LIST_RACY(Promise.NONE, "ConcurrentSkipListMap of logs: copy, change, put back"),
+    SKIP_LIST_RACY(Promise.NONE, "ConcurrentSkipListMap of logs: copy, change, put back", SkipListRacyLimiter::new),
     /** A skip list with a lock per key. */
-    SKIP_LIST_LOCKED(Promise.EXACT, "ConcurrentSkipListMap of logs, a read-write lock per key"),
+    SKIP_LIST_LOCKED(
+            Promise.EXACT, "ConcurrentSkipListMap of logs, a read-write lock per key", SkipListLockedLimiter::new),
     /** A skip list with a concurrent queue per key. */
-    MPMC_QUEUE(Promise.NEVER_OVER, "ConcurrentSkipListMap, a JCTools MpmcArrayQueue per key, no lock"),
+    MPMC_QUEUE(
+            Promise.NEVER_OVER,
+            "ConcurrentSkipListMap, a JCTools MpmcArrayQueue per key, no lock",
+            MpmcQueueLimiter::new),
     /** A hash map with a lock per key. */
-    HASH_LOCKED(Promise.EXACT, "ConcurrentHashMap of logs, a lock per key"),
+    HASH_LOCKED(Promise.EXACT, "ConcurrentHashMap of logs, a lock per key", HashLockedLimiter::new),
     /** The default: an exact log in a flat table, with no lock or wait anywhere. */
-    LOCK_FREE(Promise.EXACT, "Flat lock-free table: the first request in the slot, later ones in a ring"),
+    LOCK_FREE(
+            Promise.EXACT,
+            "Flat lock-free table: the first request in the slot, later ones in a ring",
+            HashLockedLimiter::new),
     /** A rate and a burst per key. */
-    TOKEN_BUCKET(Promise.RATE_AND_BURST, "Flat lock-free table, one word per key: when the bucket is full again"),
+    TOKEN_BUCKET(
+            Promise.RATE_AND_BURST,
+            "Flat lock-free table, one word per key: when the bucket is full again",
+            HashLockedLimiter::new),
     /** A counter per key, opened by its first request. */
-    FIXED_WINDOW(Promise.COUNT_PER_WINDOW, "Flat lock-free table, one word per key: the window's end and count");
+    FIXED_WINDOW(
+            Promise.COUNT_PER_WINDOW,
+            "Flat lock-free table, one word per key: the window's end and count",
+            HashLockedLimiter::new);
 
     /** What a design guarantees under any number of threads. */
     public enum Promise {
@@ -38,9 +52,13 @@ public enum Design {
     private final Promise promise;
     private final String structure;
 
-    Design(Promise promise, String structure) {
+    @SuppressWarnings("ImmutableEnumChecker") // A constructor or a static method.
+    private final Function<Settings, AbstractLimiter> factory;
+
+    Design(Promise promise, String structure, Function<Settings, AbstractLimiter> factory) {
         this.promise = promise;
         this.structure = structure;
+        this.factory = factory;
     }
 
     /** The name on the command line and in reports, such as {@code lock-free}. */
@@ -59,6 +77,6 @@ public enum Design {
     }
 
     LocalLimiter create(Settings settings) {
-        throw new UnsupportedOperationException(id());
+        return factory.apply(settings).start();
     }
 }
