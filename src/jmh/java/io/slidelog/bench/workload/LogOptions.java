@@ -1,0 +1,31 @@
+package io.slidelog.bench.workload;
+
+import io.slidelog.internal.Arguments;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to find the time and the client in a log's lines.
+ *
+ * @param timeField a JSON path, or a CSV column's name or number; null for the usual names
+ * @param keyField likewise for the client
+ * @param forwarded which entry of a forwarded list is the client: {@link #PEER}, {@link #FIRST}, or its place from the
+ *     right, where the last is 1
+ * @param ipv6Prefix how many leading bits of an IPv6 address make one client
+ */
+public record LogOptions(
+        @Nullable String timeField, @Nullable String keyField, int forwarded, int ipv6Prefix) {
+    /** Ignores a forwarded list that is logged beside the client. */
+    public static final int PEER = 0;
+
+    /** The leftmost entry, which is as far from the right as any list goes. */
+    public static final int FIRST = Integer.MAX_VALUE;
+
+    /** The usual field names, the logged peer, and whole addresses. */
+    public static final LogOptions DEFAULT = new LogOptions(null, null, PEER, 128);
+
+    /** Checks the ranges. */
+    public LogOptions {
+        Arguments.inRange("forwarded", forwarded, PEER, FIRST);
+        Arguments.inRange("the IPv6 prefix", ipv6Prefix, 1, 128);
+    }
+}

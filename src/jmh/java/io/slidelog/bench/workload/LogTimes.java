@@ -1,0 +1,121 @@
+package io.slidelog.bench.workload;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Reads the times that logs hold, as nanoseconds since 1970. A time without an offset is UTC. Patterns pick the fields
+ * out and java.time checks them, because trying one DateTimeFormatter after another costs an exception per miss.
+ */
+final class LogTimes {
+    /** The unit of a number whose field does not name one. */
+    static final int BY_SIZE = -1;
+
+    private static final String CLOCK = "(?<h>\\d\\d?):(?<m>\\d\\d):(?<s>\\d\\d)(?:[.,](?<f>\\d{1,9})\\d*+)?"
+            + "(?: ?(?<half>[AP]M))? ?(?:Z|UTC|GMT)?(?:(?<offset>[+-]\\d\\d(?::?\\d\\d)?)(?: [A-Z]{3,4})?)?";
+    private static final List<Pattern> DATES = List.of(
+            date("(?<Y>\\d{4})[-/](?<M>\\d\\d?)[-/](?<D>\\d\\d?)[T ]"),
+            date("(?:[a-z]{3}, )?(?<D>\\d\\d?)[-/ ](?<M>[a-z]{3})[-/ ](?<Y>\\d{4})[: ]"),
+            date("(?<D>\\d\\d?)\\.(?<M>\\d\\d?)\\.(?<Y>\\d{4}) "));
+    private static final List<String> MONTHS =
+            List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
+    private static final Pattern NUMBER =
+            Pattern.compile("\\d{1,19}(\\.\\d{1,30})?([eE]\\+?\\d\\d?)?|\\d{9,19},\\d{1,9}");
+    private static final Pattern DAY_OR_MONTH = Pattern.compile("\\d\\d?[-/]\\d\\d?[-/]\\d\\d.*");
+    private static final long END_SECONDS = LocalDateTime.of(2200, 1, 1, 0, 0).toEpochSecond(ZoneOffset.UTC);
+
+    private String lastText = "0";
+    private int lastUnit = BY_SIZE;
+    private long lastNanos;
+
+    private static Pattern date(String day) {
+        return Pattern.compile(day + CLOCK, Pattern.CASE_INSENSITIVE);
+    }
+
+    /** The time in {@code text}. A number is in units of 10 to the minus {@code unit} seconds, or {@link #BY_SIZE}. */
+    long parse(String text, int unit) throws UnreadableLine {
+        if (unit != lastUnit || !text.equals(lastText)) {
+            lastNanos = text.indexOf(':') < 0 && NUMBER.matcher(text).matches() ? number(text, unit) : calendar(text);
+            lastText = text;
+            lastUnit = unit;
+        }
+        return lastNanos;
+    }
+
+    boolean isTime(String text) {
+        try {
+            parse(text, BY_SIZE);
+            return true;
+        } catch (UnreadableLine e) {
+            return false;
+        }
+    }
+
+    private static long number(String text, int unit) throws UnreadableLine {
+        BigDecimal value = new BigDecimal(text.replace(',', '.'));
+        int digits = value.precision() - value.scale();
+        int bySize = digits <= 11 ? 0 : digits <= 14 ? 3 : digits <= 17 ? 6 : 9;
+        BigDecimal seconds = value.scaleByPowerOfTen(-(unit == BY_SIZE ? bySize : unit));
+        if (seconds.scale() < 0 && text.contains("E+")) {
+            throw bad(text, "has lost its last digits, as in a spreadsheet: export it in full");
+        }
+        if (seconds.compareTo(BigDecimal.valueOf(END_SECONDS)) >= 0) {
+            throw outOfRange(text);
+        }
+        return seconds.scaleByPowerOfTen(9).longValue();
+    }
+
+    private static long calendar(String text) throws UnreadableLine {
+        for (Pattern date : DATES) {
+            Matcher parts = date.matcher(text);
+            if (parts.matches()) {
+                try {
+                    return nanos(parts, text);
+                } catch (DateTimeException e) {
+                    throw bad(text, "is not in the calendar");
+                }
+            }
+        }
+        throw bad(
+                text,
+                DAY_OR_MONTH.matcher(text).matches()
+                        ? "may have the day or the month first: write it as 2025-01-31 12:00:00"
+                        : "is not like 2025-01-31T12:00:00Z, 31/Jan/2025:12:00:00 +0000 or 1738324800");
+    }
+
+    private static long nanos(Matcher parts, String text) throws UnreadableLine {
+        String month = parts.group("M");
+        String half = parts.group("half");
+        String offset = parts.group("offset");
+        String fraction = parts.group("f");
+        int hour = Integer.parseInt(parts.group("h"));
+        long seconds = LocalDateTime.of(
+                        Integer.parseInt(parts.group("Y")),
+                        month.length() < 3
+                                ? Integer.parseInt(month)
+                                : MONTHS.indexOf(month.toLowerCase(Locale.ROOT)) + 1,
+                        Integer.parseInt(parts.group("D")),
+                        half == null ? hour : hour % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0),
+                        Integer.parseInt(parts.group("m")),
+                        Integer.parseInt(parts.group("s")))
+                .toEpochSecond(offset == null ? ZoneOffset.UTC : ZoneOffset.of(offset));
+        if (seconds < 0 || seconds >= END_SECONDS) {
+            throw outOfRange(text);
+        }
+        return seconds * 1_000_000_000L + (fraction == null ? 0 : Integer.parseInt(fraction + "00000000", 0, 9, 10));
+    }
+
+    private static UnreadableLine outOfRange(String text) {
+        return bad(text, "is not from 1970 to 2199");
+    }
+
+    private static UnreadableLine bad(String text, String fault) {
+        return new UnreadableLine("the time '" + Printable.ascii(text, 40) + "' " + fault);
+    }
+}
