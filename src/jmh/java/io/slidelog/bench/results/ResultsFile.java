@@ -54,9 +54,8 @@ public final class ResultsFile {
         } catch (JsonMappingException e) {
             throw new IOException(file + " is damaged" + place(e) + ": " + fault(e), e);
         } catch (JsonProcessingException e) {
-            String line = e.getLocation() == null
-                    ? ""
-                    : " at line " + e.getLocation().getLineNr();
+            String line =
+                    e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr();
             throw new IOException(file + " is damaged: it is cut short or not JSON" + line, e);
         }
     }

@@ -1,0 +1,100 @@
+package io.slidelog.servlet;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.EnumSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.jetty.ee10.servlet.ErrorPageErrorHandler;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Jetty on loopback, with filters that see every kind of dispatch. It stops after each test. */
+final class Site implements AfterEachCallback {
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    /** The requests that reached the application's last step. */
+    final AtomicInteger served = new AtomicInteger();
+
+    private final Server server = new Server();
+
+    void start(Filter... filters) throws Exception {
+        var connector = new ServerConnector(server);
+        connector.setHost("127.0.0.1");
+        server.addConnector(connector);
+        var context = new ServletContextHandler();
+        for (Filter filter : filters) {
+            context.addFilter(filter, "/*", EnumSet.allOf(DispatcherType.class)).setAsyncSupported(true);
+        }
+        context.addServlet(new Application(served), "/*").setAsyncSupported(true);
+        var errors = new ErrorPageErrorHandler();
+        errors.addErrorPage(503, "/");
+        context.setErrorHandler(errors);
+        server.setHandler(context);
+        server.start();
+    }
+
+    /** Gets a path, with header lines given as name, value, name, value. */
+    HttpResponse<String> get(String path, String... headers) throws IOException, InterruptedException {
+        var request = HttpRequest.newBuilder(
+                URI.create("http://127.0.0.1:" + server.getURI().getPort() + path));
+        if (headers.length > 0) {
+            request.headers(headers);
+        }
+        return CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    int status(String... headers) throws IOException, InterruptedException {
+        return get("/", headers).statusCode();
+    }
+
+    static String header(HttpResponse<?> response, String name) {
+        return String.join(", ", response.headers().allValues(name));
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws Exception {
+        server.stop();
+    }
+
+    private static final class Application extends HttpServlet {
+        private static final long serialVersionUID = 1;
+
+        private final AtomicInteger served;
+
+        Application(AtomicInteger served) {
+            this.served = served;
+        }
+
+        @Override
+        protected void doGet(HttpServletRequest request, HttpServletResponse response)
+                throws IOException, ServletException {
+            switch (request.getDispatcherType() == DispatcherType.REQUEST ? request.getRequestURI() : "/") {
+                case "/forward" -> request.getRequestDispatcher("/").forward(request, response);
+                case "/include" -> request.getRequestDispatcher("/").include(request, response);
+                case "/error" -> response.sendError(503);
+                case "/async" -> {
+                    AsyncContext later = request.startAsync();
+                    later.start(() -> later.dispatch("/"));
+                }
+                default -> {
+                    served.incrementAndGet();
+                    response.getWriter().print("served");
+                }
+            }
+        }
+    }
+}
