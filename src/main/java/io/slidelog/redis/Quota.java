@@ -1,0 +1,91 @@
+package io.slidelog.redis;
+
+import io.slidelog.Decision;
+import io.slidelog.Limit;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A limiter's algorithm and windows: turns a request into script arguments, and the reply into a decision. */
+final class Quota {
+    /** The permits of a peek: judged as one, charged as none. */
+    static final int PEEK = 0;
+
+    private static final int REPLY_PER_WINDOW = 3;
+
+    /** The algorithm, as its script and its keys are named. */
+    final String kind;
+
+    final Script script;
+    final List<Limit> limits;
+
+    /** Longest first, which breaks ties as {@link Decision#limit} says. */
+    final List<Window> windows;
+
+    private final long mostPermits;
+    private final String[] onePermit;
+
+    Quota(Algorithm algorithm, List<Limit> limits, @Nullable Long burst) {
+        this.limits = List.copyOf(limits);
+        kind = switch (algorithm) {
+            case SLIDING_LOG -> "log";
+            case FIXED_WINDOW -> "fixed";
+            case TOKEN_BUCKET -> "bucket";
+        };
+        script = Script.decision(kind);
+        // Limits of one length would share a Redis key, and only the lowest of them can ever refuse.
+        TreeMap<Duration, Limit> lowest = new TreeMap<>(Comparator.reverseOrder());
+        limits.forEach(limit -> lowest.merge(limit.window(), limit, (a, b) -> a.permits() <= b.permits() ? a : b));
+        windows = lowest.values().stream()
+                .<Window>map(limit -> algorithm == Algorithm.TOKEN_BUCKET
+                        ? Window.Refilled.of(limit, Objects.requireNonNullElse(burst, limit.permits()))
+                        : new Window.Counted(limit))
+                .toList();
+        mostPermits = windows.stream().mapToLong(Window::capacity).min().orElseThrow();
+        onePermit = encode(1);
+    }
+
+    /** The script's arguments, not to be changed. A request that can never pass only peeks, to learn what remains. */
+    String[] arguments(int permits) {
+        return permits == 1 ? onePermit : encode(permits > mostPermits ? PEEK : permits);
+    }
+
+    private String[] encode(int permits) {
+        List<String> arguments = new ArrayList<>();
+        arguments.add(Integer.toString(permits));
+        windows.forEach(window -> arguments.addAll(window.arguments(Math.max(1, permits))));
+        return arguments.toArray(String[]::new);
+    }
+
+    Decision decision(int permits, List<Long> reply) {
+        long waitMicros = 0;
+        long fewest = Long.MAX_VALUE;
+        Limit tightest = null;
+        for (int i = 0; i < windows.size(); i++) {
+            int at = i * REPLY_PER_WINDOW;
+            waitMicros = Math.max(waitMicros, reply.get(at));
+            long available = windows.get(i).available(reply.get(at + 1), reply.get(at + 2));
+            if (available < fewest) {
+                fewest = available;
+                tightest = windows.get(i).limit();
+            }
+        }
+        if (permits > mostPermits) {
+            return Decision.never(fewest, tightest);
+        }
+        return waitMicros == 0
+                ? Decision.allow(fewest - permits, tightest)
+                : Decision.refuse(fewest, Duration.of(waitMicros, ChronoUnit.MICROS), tightest);
+    }
+
+    /** What a key that has spent nothing is told. */
+    Decision asNewKey(int permits) {
+        return decision(permits, Collections.nCopies(windows.size() * REPLY_PER_WINDOW, 0L));
+    }
+}

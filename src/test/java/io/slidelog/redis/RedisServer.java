@@ -1,0 +1,72 @@
+package io.slidelog.redis;
+
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.slidelog.Tools;
+import io.slidelog.bench.measure.RedisProcess;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A test's own redis-server on loopback. Starting one skips the test where Redis is not installed. */
+public final class RedisServer implements AutoCloseable {
+    private static final RedisClient CLIENT = RedisClient.create();
+
+    static {
+        CLIENT.setOptions(ClientOptions.builder().autoReconnect(false).build());
+    }
+
+    private final RedisProcess process;
+    private StatefulRedisConnection<String, String> connection;
+
+    private RedisServer(RedisProcess process) {
+        this.process = process;
+    }
+
+    public static RedisServer start(String... options) throws IOException, InterruptedException {
+        Path program = Tools.require("redis-server");
+        return new RedisServer(RedisProcess.start(program, options));
+    }
+
+    public String uri() {
+        return process.uri();
+    }
+
+    public int port() {
+        return process.port();
+    }
+
+    /** A connection of the test's own, to look at the server or to meddle with it. */
+    public synchronized RedisCommands<String, String> commands() {
+        if (connection == null) {
+            connection = CLIENT.connect(RedisURI.create(uri()));
+        }
+        return connection.sync();
+    }
+
+    public void kill() {
+        disconnect();
+        process.kill();
+    }
+
+    /** Starts again on the same port, with no data. */
+    public void restart() throws IOException, InterruptedException {
+        disconnect();
+        process.restart();
+    }
+
+    private synchronized void disconnect() {
+        if (connection != null) {
+            connection.close();
+            connection = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        disconnect();
+        process.close();
+    }
+}
