@@ -1,0 +1,46 @@
+package io.slidelog.adaptive;
+
+import java.net.SocketTimeoutException;
+import java.net.http.HttpTimeoutException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says what a call's result means. Runs outside any lock. If it throws or returns null, that is counted in {@link
+ * Snapshot#classifierFailures}, the call is {@link Outcome#IGNORED}, and the caller still gets the result.
+ *
+ * @param <T> what the call returns
+ */
+@FunctionalInterface
+public interface Classifier<T extends @Nullable Object> {
+    /**
+     * Classifies one call.
+     *
+     * @param result what it returned; null if it failed
+     * @param failure what it threw, without any {@code CompletionException} or {@code ExecutionException} around it;
+     *     null if it returned
+     */
+    Outcome classify(@Nullable T result, @Nullable Throwable failure);
+
+    /**
+     * Any result is a success, the JDK's time-outs are overload, an interrupt or cancellation is ignored, another
+     * limiter's rejection is a local drop, and any other failure is the dependency's.
+     */
+    static Classifier<@Nullable Object> standard() {
+        return (result, failure) -> {
+            if (failure == null) {
+                return Outcome.SUCCESS;
+            }
+            if (failure instanceof TimeoutException
+                    || failure instanceof SocketTimeoutException
+                    || failure instanceof HttpTimeoutException) {
+                return Outcome.OVERLOAD;
+            }
+            if (failure instanceof InterruptedException || failure instanceof CancellationException) {
+                return Outcome.IGNORED;
+            }
+            return failure instanceof RejectedException ? Outcome.LOCAL_DROP : Outcome.DEPENDENCY_FAILURE;
+        };
+    }
+}
