@@ -23,17 +23,17 @@ public enum Design {
     LOCK_FREE(
             Promise.EXACT,
             "Flat lock-free table: the first request in the slot, later ones in a ring",
-            HashLockedLimiter::new),
+            LockFreeLimiter::slidingLog),
     /** A rate and a burst per key. */
     TOKEN_BUCKET(
             Promise.RATE_AND_BURST,
             "Flat lock-free table, one word per key: when the bucket is full again",
-            HashLockedLimiter::new),
+            LockFreeLimiter::tokenBucket),
     /** A counter per key, opened by its first request. */
     FIXED_WINDOW(
             Promise.COUNT_PER_WINDOW,
             "Flat lock-free table, one word per key: the window's end and count",
-            HashLockedLimiter::new);
+            LockFreeLimiter::fixedWindow);
 
     /** What a design guarantees under any number of threads. */
     public enum Promise {
