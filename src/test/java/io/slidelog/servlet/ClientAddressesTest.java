@@ -23,7 +23,6 @@ class ClientAddressesTest {
     final Site site = new Site();
 
     private final LocalLimiter limiter = LocalLimiter.builder()
-            .design(io.slidelog.local.Design.HASH_LOCKED)
             .limit(1, Duration.ofSeconds(60))
             .clock(new FakeClock())
             .build();

@@ -44,9 +44,7 @@ class RateLimitFilterTest {
     }
 
     private RateLimitFilter.Builder filter(String... limits) {
-        var limiter = LocalLimiter.builder()
-                .design(io.slidelog.local.Design.HASH_LOCKED)
-                .clock(clock);
+        var limiter = LocalLimiter.builder().clock(clock);
         for (String limit : limits) {
             limiter.limit(Limit.parse(limit));
         }
