@@ -6,6 +6,7 @@ import inet.ipaddr.IPAddressString;
 import inet.ipaddr.IPAddressStringParameters;
 import io.slidelog.Keys;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
@@ -43,6 +44,10 @@ final class ClientAddresses {
 
     /** The client's key; empty if the peer has no IP address, as on a Unix socket. */
     OptionalLong keyOf(HttpServletRequest request) {
+        // The container's own request: a wrapper such as Spring's ForwardedHeaderFilter believes anybody's header.
+        while (request instanceof HttpServletRequestWrapper wrapper) {
+            request = (HttpServletRequest) wrapper.getRequest();
+        }
         IPAddress client = address(String.valueOf(request.getRemoteAddr()));
         if (client == null) {
             return OptionalLong.empty();

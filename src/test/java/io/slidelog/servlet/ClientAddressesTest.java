@@ -8,6 +8,7 @@ import io.slidelog.local.LocalLimiter;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -38,16 +39,17 @@ class ClientAddressesTest {
                 .isZero();
     }
 
-    /** Makes the next filter see a peer that a loopback socket cannot be. */
-    private static Filter peer(String address) {
-        return (request, response, chain) -> chain.doFilter(
-                new HttpServletRequestWrapper((HttpServletRequest) request) {
-                    @Override
-                    public String getRemoteAddr() {
-                        return address;
-                    }
-                },
-                response);
+    /** Shows a filter a peer that a loopback socket cannot be. */
+    private static Filter peer(String address, Filter filter) {
+        return (request, response, chain) -> {
+            Object fromThere = Proxy.newProxyInstance(
+                    HttpServletRequest.class.getClassLoader(),
+                    new Class<?>[] {HttpServletRequest.class},
+                    (proxy, method, args) ->
+                            method.getName().equals("getRemoteAddr") ? address : method.invoke(request, args));
+            filter.doFilter(
+                    (HttpServletRequest) fromThere, response, (ignored, same) -> chain.doFilter(request, response));
+        };
     }
 
     @ParameterizedTest
@@ -114,6 +116,20 @@ class ClientAddressesTest {
     }
 
     @Test
+    void looksPastAnEarlierFilterThatBelievesAnybody() throws Exception {
+        Filter credulous = (request, response, chain) -> chain.doFilter(
+                new HttpServletRequestWrapper((HttpServletRequest) request) {
+                    @Override
+                    public String getRemoteAddr() {
+                        return getHeader(XFF);
+                    }
+                },
+                response);
+        site.start(credulous, RateLimitFilter.builder(limiter).build());
+        assertCharged("127.0.0.1", XFF, "203.0.113.7");
+    }
+
+    @Test
     void aPortIsNoPartOfTheKey() throws Exception {
         site.start(behindProxies().build());
         assertCharged("203.0.113.7", XFF, "203.0.113.7:1111");
@@ -141,13 +157,13 @@ class ClientAddressesTest {
     @ParameterizedTest
     @CsvSource({"[fd00:0:0:0:0:0:0:1]", "fd00:0:0:0:0:0:0:1%2"})
     void readsAnIpv6PeerAsJettyAndTomcatWriteIt(String address) throws Exception {
-        site.start(peer(address), behindProxies().build());
+        site.start(peer(address, behindProxies().build()));
         assertCharged("203.0.113.7", XFF, "203.0.113.7");
     }
 
     @Test
     void aPeerWithNoAddressHasNoKey() throws Exception {
-        site.start(peer(""), behindProxies().build());
+        site.start(peer("", behindProxies().build()));
         assertThat(site.status(XFF, "203.0.113.7")).isEqualTo(403);
     }
 }
