@@ -1,0 +1,166 @@
+package io.slidelog.bucket;
+
+import io.slidelog.internal.Arguments;
+import io.slidelog.internal.Sweeper;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A token bucket per key, each with a quota of its own. Safe for any number of threads.
+ *
+ * <pre>{@code
+ * BucketRegistry<Tenant> buckets = BucketRegistry.builder((Tenant tenant) -> tenant.plan().quota())
+ *         .evictAfterIdle(Duration.ofMinutes(10))
+ *         .build();
+ * boolean allowed = buckets.bucket(tenant).tryAcquire();
+ * }</pre>
+ *
+ * <p>Eviction never hands out a second quota. A bucket goes only when it is full, so its successor is no different; it
+ * is retired under its own lock before it leaves the storage, and whoever finds it retired looks the key up again.
+ *
+ * @param <K> the key, compared as the storage compares it
+ */
+public final class BucketRegistry<K> implements AutoCloseable {
+    private static final long SHORTEST_SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    private final Function<? super K, Quota> quotas;
+    private final ConcurrentMap<K, Bucket> storage;
+    private final Timeline timeline;
+    private final @Nullable Long idleNanos;
+    private final @Nullable Sweeper sweeper;
+
+    private BucketRegistry(Builder<K> builder) {
+        quotas = builder.quotas;
+        storage = Objects.requireNonNullElseGet(builder.storage, ConcurrentHashMap::new);
+        timeline = new Timeline(Objects.requireNonNullElse(builder.clock, System::nanoTime));
+        idleNanos = builder.idleNanos;
+        sweeper =
+                idleNanos == null ? null : new Sweeper(Math.max(SHORTEST_SWEEP_NANOS, idleNanos / 2), this::evictIdle);
+    }
+
+    /**
+     * Starts a registry's settings.
+     *
+     * @param quotas is asked whenever a key has no bucket, inside the storage's {@code computeIfAbsent}, and so must not
+     *     call the registry. What it throws reaches the caller, and nothing is stored.
+     */
+    public static <K> Builder<K> builder(Function<? super K, Quota> quotas) {
+        return new Builder<>(Arguments.notNull("quotas", quotas));
+    }
+
+    /** The key's bucket, made now if it has none. Callers racing on a new key get the same one. */
+    public Bucket bucket(K key) {
+        Arguments.notNull("key", key);
+        while (true) {
+            Bucket bucket = current(key);
+            if (bucket.tokens.touch(timeline.now())) {
+                return bucket;
+            }
+        }
+    }
+
+    private Bucket current(K key) {
+        Bucket bucket = storage.get(key);
+        if (bucket != null) {
+            if (!bucket.tokens.isRetired()) {
+                return bucket;
+            }
+            storage.remove(key, bucket); // The sweep that retired it has yet to.
+        }
+        return storage.computeIfAbsent(key, this::create);
+    }
+
+    private Bucket create(K key) {
+        return new Bucket(Arguments.notNull("the quota of a key", quotas.apply(key)), timeline, () -> current(key));
+    }
+
+    /** The keys that have a bucket: a read-only view that follows the storage. */
+    public Set<K> keys() {
+        return Collections.unmodifiableSet(storage.keySet());
+    }
+
+    /**
+     * Forgets the key's bucket and what it has spent. Its next use asks for its quota again, which is how a change of
+     * plan takes effect.
+     *
+     * @return whether it had one
+     */
+    public boolean remove(K key) {
+        return storage.remove(Arguments.notNull("key", key)) != null;
+    }
+
+    /** Does now what the sweeper does; nothing if {@link Builder#evictAfterIdle} was not set. */
+    public void evictIdle() {
+        if (idleNanos == null) {
+            return;
+        }
+        long idle = idleNanos;
+        long now = timeline.raiseFloor();
+        storage.forEach((key, bucket) -> {
+            if (bucket.tokens.retireIfIdle(now, idle)) {
+                storage.remove(key, bucket);
+            }
+        });
+    }
+
+    /** Stops the sweeper, if there is one. The buckets go on working. Safe to repeat, from any thread. */
+    @Override
+    public void close() {
+        if (sweeper != null) {
+            sweeper.close();
+        }
+    }
+
+    /**
+     * Settings for a {@link BucketRegistry}. A bad or repeated setting is rejected at once.
+     *
+     * @param <K> the key
+     */
+    public static final class Builder<K> {
+        private final Function<? super K, Quota> quotas;
+        private @Nullable ConcurrentMap<K, Bucket> storage;
+        private @Nullable LongSupplier clock;
+        private @Nullable Long idleNanos;
+
+        private Builder(Function<? super K, Quota> quotas) {
+            this.quotas = quotas;
+        }
+
+        /**
+         * Keeps the buckets in this map rather than a {@link ConcurrentHashMap}. If the map drops an entry by itself,
+         * that is a {@link BucketRegistry#remove}.
+         */
+        public Builder<K> storage(ConcurrentMap<K, Bucket> map) {
+            storage = Arguments.once("storage", storage == null ? null : "a map", map);
+            return this;
+        }
+
+        /**
+         * Evicts a bucket once it has not been used for this long and is full again. One daemon thread looks for them,
+         * twice per {@code idle}, until {@link BucketRegistry#close}. Without this there is no eviction and no thread.
+         */
+        public Builder<K> evictAfterIdle(Duration idle) {
+            idleNanos = Arguments.once("evictAfterIdle", idleNanos, Arguments.positiveNanos("evictAfterIdle", idle));
+            return this;
+        }
+
+        /** Replaces {@link System#nanoTime}. The clock may start anywhere, wrap and step back. */
+        public Builder<K> clock(LongSupplier nanos) {
+            clock = Arguments.once("clock", clock, nanos);
+            return this;
+        }
+
+        /** Builds the registry, and starts its sweeper if eviction is on. */
+        public BucketRegistry<K> build() {
+            return new BucketRegistry<>(this);
+        }
+    }
+}
