@@ -1,0 +1,101 @@
+package io.slidelog.local;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.slidelog.Decision;
+import io.slidelog.FakeClock;
+import io.slidelog.Limit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@ParameterizedClass
+@MethodSource("io.slidelog.local.Designs#withMaxKeys")
+class MaxKeysTest {
+    private static final Limit LIMIT = Limit.parse("1/1000s");
+
+    private final FakeClock clock = new FakeClock();
+
+    @Parameter
+    Design design;
+
+    private LocalLimiter limiter(long maxKeys, WhenFull whenFull) {
+        return Designs.builder(design, List.of(LIMIT))
+                .maxKeys(maxKeys, whenFull)
+                .clock(clock)
+                .build();
+    }
+
+    @Test
+    void allowPassesNewKeysUntrackedAndKeepsLimitingTheRest() {
+        LocalLimiter limiter = limiter(1, WhenFull.ALLOW);
+        assertThat(limiter.tryAcquire(1)).isTrue();
+        assertThat(limiter.tryAcquire(2)).isTrue();
+        assertThat(limiter.decide(2, 1).allowed()).isTrue();
+        assertThat(limiter.decide(2, 2)).isEqualTo(Decision.never(1, LIMIT));
+        assertThat(limiter.peek(2).allowed()).isTrue();
+        assertThat(limiter.tryAcquire(1)).isFalse();
+        assertThat(limiter.trackedKeys()).isEqualTo(1);
+        assertThat(limiter.overflowCount()).isEqualTo(2);
+    }
+
+    @Test
+    void refuseLastsUntilAKeyExpiresOrIsReset() {
+        LocalLimiter limiter = limiter(2, WhenFull.REFUSE);
+        limiter.tryAcquire(1);
+        clock.advance(ofSeconds(400));
+        limiter.tryAcquire(2);
+        assertThat(limiter.decide(3, 1)).isEqualTo(Decision.refuse(0, ofSeconds(600), LIMIT));
+        clock.advance(ofSeconds(600).minusNanos(1));
+        assertThat(limiter.tryAcquire(3)).isFalse();
+        clock.advance(1);
+        assertThat(limiter.tryAcquire(3)).isTrue();
+        assertThat(limiter.tryAcquire(4)).isFalse();
+        limiter.reset(2);
+        assertThat(limiter.tryAcquire(4)).isTrue();
+        assertThat(limiter.overflowCount()).isEqualTo(3);
+    }
+
+    /** With a scan per new key this is ten billion steps, and runs into the time-out. */
+    @Test
+    void aFullLimiterDoesNotScanForEachNewKey() {
+        int keys = 100_000;
+        long gapNanos = LIMIT.window().toNanos() / keys;
+        LocalLimiter limiter = limiter(keys, WhenFull.REFUSE);
+        int allowed = 0;
+        for (int key = 0; key < 2 * keys; key++) {
+            allowed += limiter.tryAcquire(key) ? 1 : 0;
+            if (key >= keys) {
+                allowed += limiter.tryAcquire(-key) ? 1 : 0;
+            }
+            clock.advance(gapNanos);
+        }
+        assertThat(allowed).isEqualTo(2 * keys);
+        assertThat(limiter.overflowCount()).isEqualTo(keys);
+    }
+
+    @Test
+    void warnsAtMostOnceAMinute() {
+        List<String> warnings = new ArrayList<>();
+        Logger logger = Logger.getLogger("io.slidelog");
+        logger.setFilter(entry -> !warnings.add(entry.getLevel() + " " + entry.getMessage()));
+        try {
+            LocalLimiter limiter = limiter(1, WhenFull.REFUSE);
+            for (int second = 0; second <= 121; second++) {
+                limiter.tryAcquire(second);
+                clock.advance(ofSeconds(1));
+            }
+        } finally {
+            logger.setFilter(null);
+        }
+        assertThat(warnings)
+                .hasSize(3)
+                .last()
+                .isEqualTo("WARNING maxKeys (1) is reached: new keys are refused; 121 so far");
+    }
+}
