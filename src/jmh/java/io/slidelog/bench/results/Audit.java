@@ -1,5 +1,7 @@
 package io.slidelog.bench.results;
 
+import java.io.Serializable;
+
 /**
  * A contender's answers to bursts on the real clock, judged by the exact rule. Each call is known only to lie between
  * two clock readings, so the counts are of proven faults, and an exact limiter always scores zero.
@@ -20,4 +22,5 @@ public record Audit(
         long admitted,
         long overAdmissions,
         long earlyRefusals,
-        long mostInWindow) {}
+        long mostInWindow)
+        implements Serializable {}

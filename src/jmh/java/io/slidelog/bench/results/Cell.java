@@ -1,5 +1,7 @@
 package io.slidelog.bench.results;
 
+import java.io.Serializable;
+
 /**
  * The conditions of a timing. Times compare only within a cell, or along a sweep.
  *
@@ -18,7 +20,8 @@ public record Cell(
         int keys,
         long permits,
         long windowNanos,
-        Sweep sweep) {
+        Sweep sweep)
+        implements Serializable {
     /** Checks that there is something to divide by. */
     public Cell {
         if (threads < 1 || requests < 1) {

@@ -1,5 +1,7 @@
 package io.slidelog.bench.results;
 
+import java.io.Serializable;
+
 /**
  * Nanoseconds from when each request was due until its answer, at a fixed arrival rate. A stall thus counts against
  * every request that it delayed. The {@code floor}'s row shows the machine's own stalls.
@@ -20,4 +22,5 @@ public record Latency(
         long p999,
         long p9999,
         long max,
-        long gcMillis) {}
+        long gcMillis)
+        implements Serializable {}

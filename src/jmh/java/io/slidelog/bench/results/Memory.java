@@ -1,5 +1,7 @@
 package io.slidelog.bench.results;
 
+import java.io.Serializable;
+
 /**
  * What a contender keeps alive on the heap, at the run's limit.
  *
@@ -17,4 +19,5 @@ public record Memory(
         double idleBytesPerKey,
         double fullBytesPerKey,
         double bytesPerLoggedRequest,
-        double warmBytesPerCall) {}
+        double warmBytesPerCall)
+        implements Serializable {}

@@ -2,6 +2,7 @@ package io.slidelog.bench.results;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,8 @@ public record Profile(
         String event,
         long samples,
         @JsonSetter(nulls = Nulls.SET) @Nullable String path,
-        @JsonSetter(nulls = Nulls.SET) @Nullable String reason) {
+        @JsonSetter(nulls = Nulls.SET) @Nullable String reason)
+        implements Serializable {
     /** Checks that the path cannot lead out of the results' folder. */
     public Profile {
         if ((path == null) == (reason == null)) {
@@ -40,7 +42,7 @@ public record Profile(
         CPU,
         /** Bytes allocated. */
         ALLOC,
-        /** Time spent waiting for a monitor or a lock. */
+        /** Waits for a monitor or a lock. */
         LOCK
     }
 }

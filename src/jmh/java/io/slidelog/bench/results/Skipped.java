@@ -2,6 +2,7 @@ package io.slidelog.bench.results;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +16,4 @@ public record Skipped(
         String contender,
         String measure,
         @JsonSetter(nulls = Nulls.SET) @Nullable Cell cell,
-        String reason) {}
+        String reason) implements Serializable {}

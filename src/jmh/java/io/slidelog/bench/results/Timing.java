@@ -1,5 +1,6 @@
 package io.slidelog.bench.results;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
@@ -18,7 +19,7 @@ public record Timing(String contender, Cell cell, List<Fork> forks) {
     }
 
     /** The samples of one JVM, in order, without its warm-up; at least one. */
-    public record Fork(List<Sample> samples) {
+    public record Fork(List<Sample> samples) implements Serializable {
         /** Checks that there is a sample. */
         public Fork {
             if (samples.isEmpty()) {
@@ -35,7 +36,7 @@ public record Timing(String contender, Cell cell, List<Fork> forks) {
      * @param allocatedBytes by all threads, the dispatch's own included
      * @param gcMillis collection pauses within {@code nanos}
      */
-    public record Sample(long nanos, long admitted, long allocatedBytes, long gcMillis) {
+    public record Sample(long nanos, long admitted, long allocatedBytes, long gcMillis) implements Serializable {
         /** Checks that it took time. */
         public Sample {
             if (nanos < 1) {

@@ -1,0 +1,25 @@
+package io.slidelog.bench.contender;
+
+import io.slidelog.Limit;
+import io.slidelog.local.Design;
+import java.util.function.LongPredicate;
+
+/**
+ * A limiter of your own, to be measured beside the others. Implement this in a public class with a public constructor
+ * that takes nothing, and name its jar with {@code run --jar}.
+ */
+public interface Candidate {
+    /** Its name in reports: up to 40 lower-case letters, digits and hyphens. */
+    String name();
+
+    /** What it guarantees under threads. The audit checks this, and the recommendation goes by both. */
+    Design.Promise promise();
+
+    /**
+     * Builds a new, empty limiter, whose {@code test(key)} takes one permit for the key if there is one. Many threads
+     * call it at once. If it is also {@link AutoCloseable}, it is closed after use.
+     *
+     * @throws IllegalArgumentException if it cannot keep this limit, which is then reported as not measured
+     */
+    LongPredicate create(Limit limit);
+}

@@ -1,0 +1,24 @@
+package io.slidelog.bench.contender;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** The least that recording a request can cost: find the key's word, read the clock, and swap the time in. */
+final class Floor implements Subject {
+    private static final int WORDS_PER_KEY = 2;
+    private static final int FEWEST_WORDS = 1 << 21;
+
+    private final AtomicLongArray words;
+
+    Floor(int keys) {
+        words = new AtomicLongArray(Math.max(FEWEST_WORDS, keys * WORDS_PER_KEY));
+    }
+
+    @Override
+    public boolean tryAcquire(long key) {
+        long hash = key * 0x9e3779b97f4a7c15L >>> Integer.SIZE;
+        int index = (int) (hash * words.length() >>> Integer.SIZE);
+        long seen = words.get(index);
+        words.compareAndSet(index, seen, System.nanoTime());
+        return true;
+    }
+}

@@ -1,0 +1,39 @@
+package io.slidelog.bench.contender;
+
+import io.slidelog.bench.results.Contender.Kind;
+import io.slidelog.bench.results.Contender.Promise;
+import io.slidelog.local.Design;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Everything that is measured unless flags say otherwise. A new {@link Design} constant appears here by itself. */
+public final class Registry {
+    private Registry() {}
+
+    /** The designs, the peers, the batched row and the two baselines. */
+    public static List<Entrant> builtIn() {
+        List<Entrant> all = new ArrayList<>();
+        for (Design design : Design.values()) {
+            all.add(Designs.single(design));
+        }
+        all.addAll(Peers.all());
+        all.add(Designs.batched(Design.LOCK_FREE));
+        all.add(new Entrant(
+                "floor",
+                Kind.FLOOR,
+                Promise.NONE,
+                "One clock read and one CAS at a hashed place in an array of 16 bytes per key, and at least 16 MB",
+                "It limits nothing.",
+                "",
+                setup -> new Floor(setup.keys())));
+        all.add(new Entrant(
+                "no-op",
+                Kind.HARNESS,
+                Promise.NONE,
+                "Does nothing, so its time is the cost of the pool or of the virtual threads",
+                "It limits nothing.",
+                "",
+                setup -> key -> true));
+        return all;
+    }
+}

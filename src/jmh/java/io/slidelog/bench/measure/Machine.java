@@ -1,0 +1,93 @@
+package io.slidelog.bench.measure;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.slidelog.bench.results.Environment;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Describes the machine, the JDK and the source that a run came from. */
+public final class Machine {
+    private static final OperatingSystemMXBean SYSTEM =
+            (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    private static final Path CPU_INFO = Path.of("/proc/cpuinfo");
+    private static final String UNKNOWN = "unknown";
+
+    private Machine() {}
+
+    /** The machine's memory, or the container's. */
+    public static long memoryBytes() {
+        return SYSTEM.getTotalMemorySize();
+    }
+
+    static Environment describe(Worker.Facts facts, List<String> jvmArguments)
+            throws IOException, InterruptedException {
+        return new Environment(
+                cpu(),
+                Runtime.getRuntime().availableProcessors(),
+                memoryBytes(),
+                SYSTEM.getName() + " " + SYSTEM.getVersion() + " " + SYSTEM.getArch(),
+                System.getProperty("java.vendor") + " " + System.getProperty("java.vm.name") + " " + Runtime.version(),
+                facts.collector(),
+                facts.heapBytes(),
+                jvmArguments,
+                Objects.requireNonNullElse(Machine.class.getPackage().getImplementationVersion(), UNKNOWN),
+                commit(),
+                SYSTEM.getSystemLoadAverage());
+    }
+
+    private static String cpu() throws IOException, InterruptedException {
+        Optional<String> model = Files.isReadable(CPU_INFO)
+                ? Files.readAllLines(CPU_INFO).stream()
+                        .filter(line -> line.startsWith("model name"))
+                        .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                        .findFirst()
+                : output("sysctl", "-n", "machdep.cpu.brand_string");
+        return model.orElse(SYSTEM.getArch());
+    }
+
+    /** Of the checkout whose target folder holds this code: the current folder may be any other project's. */
+    private static String commit() throws InterruptedException {
+        Path checkout;
+        try {
+            checkout = Path.of(Machine.class
+                            .getProtectionDomain()
+                            .getCodeSource()
+                            .getLocation()
+                            .toURI())
+                    .resolve("../..")
+                    .normalize();
+        } catch (URISyntaxException e) {
+            return UNKNOWN;
+        }
+        if (!Files.isDirectory(checkout.resolve("src/jmh/java/io/slidelog"))) {
+            return UNKNOWN;
+        }
+        String folder = checkout.toString();
+        boolean dirty = !output("git", "-C", folder, "status", "--porcelain", "--", "src", "pom.xml")
+                .orElse("")
+                .isEmpty();
+        return output("git", "-C", folder, "rev-parse", "--short=12", "HEAD")
+                .map(commit -> dirty ? commit + "-dirty" : commit)
+                .orElse(UNKNOWN);
+    }
+
+    /** Empty if the program is missing or fails. */
+    private static Optional<String> output(String... command) throws InterruptedException {
+        try {
+            Process process = new ProcessBuilder(command)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            return process.waitFor() == 0 ? Optional.of(text.strip()) : Optional.empty();
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Plans a run and carries it out in JVMs of its own: timing, audit, latency, memory and profiles. */
+@NullMarked
+package io.slidelog.bench.measure;
+
+import org.jspecify.annotations.NullMarked;
