@@ -51,13 +51,11 @@ public final class Page {
                         "script", resource(path + ".js")));
     }
 
-    /** The class-path name of a resource of this package. */
-    static String beside(String name) {
+    private static String beside(String name) {
         return "/io/slidelog/bench/report/" + name;
     }
 
-    /** Fills any template on the class path. Only a name that ends in {@code .ftlh} escapes HTML. */
-    static String fill(String template, Object model) throws IOException {
+    private static String fill(String template, Object model) throws IOException {
         var out = new StringWriter();
         try {
             TEMPLATES.getTemplate(template).process(JSON.convertValue(model, Map.class), out);
