@@ -5,10 +5,17 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
 import io.slidelog.Tools;
 import io.slidelog.bench.measure.RedisProcess;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A test's own redis-server on loopback. Starting one skips the test where Redis is not installed. */
 public final class RedisServer implements AutoCloseable {
@@ -44,6 +51,20 @@ public final class RedisServer implements AutoCloseable {
             connection = CLIENT.connect(RedisURI.create(uri()));
         }
         return connection.sync();
+    }
+
+    /** Sends a command that Lettuce has no method for, and that replies with a status. */
+    void send(String command, Object... arguments) {
+        CommandArgs<String, String> args = new CommandArgs<>(StringCodec.UTF8);
+        Arrays.stream(arguments).map(String::valueOf).forEach(args::add);
+        commands().dispatch(CommandType.valueOf(command), new StatusOutput<>(StringCodec.UTF8), args);
+    }
+
+    /** How often the server ran a command, in scripts too, since its statistics were reset. */
+    long calls(String command) {
+        Matcher count = Pattern.compile("cmdstat_" + command + ":calls=(\\d+)")
+                .matcher(commands().info("commandstats"));
+        return count.find() ? Long.parseLong(count.group(1)) : 0;
     }
 
     public void kill() {

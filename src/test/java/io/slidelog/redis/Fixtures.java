@@ -1,0 +1,77 @@
+package io.slidelog.redis;
+
+import static org.assertj.core.api.Assertions.fail;
+
+import io.slidelog.Limit;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+
+/** What the Redis tests share. */
+final class Fixtures {
+    /** A time-out that no pause of a busy machine reaches. */
+    static final Duration PATIENT = Duration.ofSeconds(60);
+
+    private static final AtomicInteger PREFIXES = new AtomicInteger();
+
+    private Fixtures() {}
+
+    static String freshPrefix() {
+        return "test" + PREFIXES.incrementAndGet();
+    }
+
+    /** A patient builder with a prefix of its own, and limits such as {@code 2/60s}. */
+    static RedisLimiter.Builder fresh(String uri, String... limits) {
+        return shared(uri, freshPrefix(), limits);
+    }
+
+    static RedisLimiter.Builder shared(String uri, String prefix, String... limits) {
+        RedisLimiter.Builder builder =
+                RedisLimiter.builder().uri(uri).prefix(prefix).timeout(PATIENT);
+        Arrays.stream(limits).map(Limit::parse).forEach(builder::limit);
+        return builder;
+    }
+
+    static void eventually(String what, BooleanSupplier condition) throws InterruptedException {
+        Deadline deadline = Deadline.in(PATIENT.toNanos());
+        while (!condition.getAsBoolean()) {
+            if (deadline.passed()) {
+                fail("Never happened: " + what);
+            }
+            Thread.sleep(5);
+        }
+    }
+
+    /** Runs the real scripts on the real server, but TIME reads {@code micros} and no key expires by the true clock. */
+    static RedisLimiter onClock(RedisLimiter.Builder builder, LongSupplier micros) {
+        return builder.build(real -> new ScriptRunner() {
+            @Override
+            public List<Long> run(Script script, String[] keys, String[] arguments) throws NoAnswer {
+                long now = micros.getAsLong();
+                String[] withTime = Arrays.copyOf(arguments, arguments.length + 2);
+                withTime[arguments.length] = Long.toString(now / 1_000_000);
+                withTime[arguments.length + 1] = Long.toString(now % 1_000_000);
+                return real.run(Script.of(ON_CLOCK.formatted(script.source())), keys, withTime);
+            }
+
+            @Override
+            public void close() {
+                real.close();
+            }
+        });
+    }
+
+    private static final String ON_CLOCK = """
+            local server = redis
+            local redis = {call = function(command, ...)
+              if command == 'TIME' then return {ARGV[#ARGV - 1], ARGV[#ARGV]} end
+              if command == 'PEXPIRE' then return 1 end
+              if command == 'SET' then return server.call(command, unpack({...}, 1, 2)) end
+              return server.call(command, ...)
+            end}
+            %s
+            """;
+}
