@@ -1,6 +1,134 @@
 package io.slidelog.bench;
 
+import io.slidelog.Limit;
+import io.slidelog.bench.replay.Replay;
+import io.slidelog.bench.workload.AccessLog;
+import io.slidelog.bench.workload.LogOptions;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-@Command(name = "replay")
-final class ReplayCommand {}
+@Command(
+        name = "replay",
+        description = "Runs an access log through limits, and shows who would have been refused.",
+        sortOptions = false,
+        footer = "%nExample: replay examples/access.log --limit 10/60s --limit 30/60s")
+final class ReplayCommand implements Callable<Integer> {
+    private static final Path STANDARD_INPUT = Path.of("-");
+    private static final Path DEFAULT_OUT = Path.of("results", "replay");
+
+    enum Format {
+        TEXT,
+        JSON
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "LOG",
+            description = "Common or Combined logs, JSON Lines from nginx, Caddy or Traefik, or CSV with a time and a"
+                    + " key column; plain or gzipped. Several are read as one. With - or none, standard input.")
+    private List<Path> logs = new ArrayList<>();
+
+    @Option(
+            names = "--limit",
+            required = true,
+            paramLabel = "N/WINDOW",
+            description = "A limit per client, such as 10/60s. Repeat it to compare several.")
+    private List<String> limits = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "text|json", description = "What to print. Default: text.")
+    private Format format = Format.TEXT;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "The folder for the page, index.html. Default: results/replay, and no page with --format json.")
+    private @Nullable Path out;
+
+    @Option(names = "--top", paramLabel = "N", description = "How many refused clients to list. Default: 10.")
+    private int top = 10;
+
+    @Option(
+            names = "--forwarded",
+            paramLabel = "first|last|N",
+            description = "Takes the client from the X-Forwarded-For list: its first entry, its last, or the Nth from"
+                    + " the right, where N is the number of your proxies.")
+    private @Nullable String forwarded;
+
+    @Option(
+            names = "--ipv6-prefix",
+            paramLabel = "BITS",
+            description = "Counts an IPv6 network as one client; the library's Keys.of uses 56. Default: 128.")
+    private int ipv6Prefix = LogOptions.DEFAULT.ipv6Prefix();
+
+    @Option(
+            names = "--time-field",
+            paramLabel = "NAME",
+            description = "The time's JSON path, or its CSV column by name or number.")
+    private @Nullable String timeField;
+
+    @Option(
+            names = "--key-field",
+            paramLabel = "NAME",
+            description = "The client's JSON path, or its CSV column by name or number; in a Common log, user.")
+    private @Nullable String keyField;
+
+    @Override
+    public Integer call() throws IOException {
+        var question = new Replay.Question(limits.stream().map(Limit::parse).toList(), top);
+        var options = new LogOptions(timeField, keyField, forwardedPlace(), ipv6Prefix);
+        PrintWriter stdout = spec.commandLine().getOut();
+        PrintWriter stderr = spec.commandLine().getErr();
+        if (logs.isEmpty()) {
+            stderr.println("No LOG is named: reading standard input.");
+        }
+        Replay replay = Replay.of(
+                AccessLog.read(logs.isEmpty() ? List.of(STANDARD_INPUT) : logs, options, System.in), question);
+        stdout.println(format == Format.JSON ? replay.json() : replay.text());
+        replay.notes().forEach(note -> stderr.println("Note: " + note));
+        if (format == Format.TEXT || out != null) {
+            Path page = write(replay.html(), Objects.requireNonNullElse(out, DEFAULT_OUT));
+            (format == Format.JSON ? stderr : stdout).printf("%nPage: %s%n", page.toUri());
+        }
+        return ExitCode.OK;
+    }
+
+    private int forwardedPlace() {
+        if (forwarded == null) {
+            return LogOptions.PEER;
+        }
+        if (!forwarded.matches("first|last|[1-9]\\d?")) {
+            throw new IllegalArgumentException(
+                    "--forwarded must be first, last or a number from 1 to 99, but was '" + forwarded + "'");
+        }
+        return switch (forwarded) {
+            case "first" -> LogOptions.FIRST;
+            case "last" -> 1;
+            default -> Integer.parseInt(forwarded);
+        };
+    }
+
+    private static Path write(String html, Path folder) throws IOException {
+        try {
+            return Files.writeString(Files.createDirectories(folder).resolve("index.html"), html);
+        } catch (FileSystemException e) {
+            throw new IOException("cannot write the page into " + folder + ": name another folder with --out", e);
+        }
+    }
+}

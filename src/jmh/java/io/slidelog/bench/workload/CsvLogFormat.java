@@ -12,6 +12,9 @@ final class CsvLogFormat {
     private static final String DELIMITERS = ",;\t|";
     private static final Pattern UNIT_IN_BRACKETS = Pattern.compile("(?i)\\((s|seconds|utc)\\)");
 
+    /** A shorter number may count seconds from some start, or be anything else. */
+    private static final int FULL_TIME_CHARS = 10;
+
     private final CsvCells cells;
     private final LogTimes times = new LogTimes();
     private final List<String> header;
@@ -33,33 +36,46 @@ final class CsvLogFormat {
         name = LogFields.describe("CSV", title(time), title(client));
     }
 
-    /** The layout of a table that starts with this line: a header, or else a row whose meaning is plain. */
-    static Optional<CsvLogFormat> startingWith(String line, LogFields fields) {
-        for (char delimiter : DELIMITERS.toCharArray()) {
-            if (line.indexOf(delimiter) < 0) {
-                continue;
-            }
-            CsvCells cells = new CsvCells(delimiter);
+    /** The layout that this line gives as a header, or as a row whose columns the user has named by number. */
+    static Optional<CsvLogFormat> named(String line, LogFields fields) {
+        for (CsvCells cells : splitters(line)) {
             List<String> row = cells.split(line);
             int time = column(row, fields.times());
             int client = column(row, fields.clients());
-            LogTimes times = new LogTimes();
-            boolean isRow = time >= 0 && times.isTime(row.get(time));
-            if (time < 0 && row.size() == 2) {
-                time = times.isTime(row.get(0)) ? 0 : 1;
-                client = 1 - time;
-                isRow = true;
-                // Two small numbers could be anything, and so could a word and a small number.
-                if (!times.isTime(row.get(time))
-                        || (row.get(time).length() < 10 && (time == 1 || times.isTime(row.get(1))))) {
-                    continue;
-                }
-            }
             if (time >= 0 && client >= 0 && time != client) {
-                return Optional.of(new CsvLogFormat(cells, isRow ? List.of() : row, time, client, fields));
+                List<String> header = new LogTimes().isTime(row.get(time)) ? List.of() : row;
+                return Optional.of(new CsvLogFormat(cells, header, time, client, fields));
             }
         }
         return Optional.empty();
+    }
+
+    /** The layout of a table without a header, if this row has two cells and only one of them can be the time. */
+    static Optional<CsvLogFormat> guessed(String line, LogFields fields) {
+        LogTimes times = new LogTimes();
+        for (CsvCells cells : splitters(line)) {
+            List<String> row = cells.split(line);
+            if (row.size() != 2) {
+                continue;
+            }
+            boolean first = times.isTime(row.get(0));
+            boolean second = times.isTime(row.get(1));
+            boolean firstInFull = first && row.get(0).length() >= FULL_TIME_CHARS;
+            boolean secondInFull = second && row.get(1).length() >= FULL_TIME_CHARS;
+            if (firstInFull != secondInFull || (first && !second)) {
+                int time = secondInFull ? 1 : 0;
+                return Optional.of(new CsvLogFormat(cells, List.of(), time, 1 - time, fields));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static List<CsvCells> splitters(String line) {
+        return DELIMITERS
+                .chars()
+                .filter(delimiter -> line.indexOf(delimiter) >= 0)
+                .mapToObj(delimiter -> new CsvCells((char) delimiter))
+                .toList();
     }
 
     /** Whether the line could be a row of some table. */
@@ -67,9 +83,9 @@ final class CsvLogFormat {
         return DELIMITERS.chars().anyMatch(delimiter -> line.indexOf(delimiter) >= 0);
     }
 
-    /** Whether the line has nothing but empty cells, as spreadsheets save below a table. */
+    /** Whether the line is blank, or a spreadsheet's filler: a row of empty cells, or {@code sep=;} above the table. */
     static boolean isEmptyRow(String line) {
-        for (int i = 0; i < line.length(); i++) {
+        for (int i = line.startsWith("sep=") ? 4 : 0; i < line.length(); i++) {
             char c = line.charAt(i);
             if (c != '"' && c != ' ' && DELIMITERS.indexOf(c) < 0) {
                 return false;

@@ -26,6 +26,7 @@ final class LogParser {
     private final JsonLogFormat json;
     private final LogFields columns;
     private @Nullable CsvLogFormat table;
+    private boolean mayGuess;
     private String openRow = "";
     private long openRowNumber;
     private int openRowLines;
@@ -35,6 +36,7 @@ final class LogParser {
         common = new CommonLogFormat(options);
         json = new JsonLogFormat(options);
         columns = LogFields.csv(options);
+        mayGuess = options.timeField() == null && options.keyField() == null;
     }
 
     void parse(LogLines lines) throws IOException {
@@ -57,10 +59,12 @@ final class LogParser {
         if (table == null) {
             LogEntry entry = standalone(line);
             if (entry != null) {
+                mayGuess = false;
                 sink.accept(entry);
                 return;
             }
-            table = CsvLogFormat.startingWith(line, columns)
+            table = CsvLogFormat.named(line, columns)
+                    .or(() -> mayGuess ? CsvLogFormat.guessed(line, columns) : Optional.empty())
                     .orElseThrow(() -> new UnreadableLine(
                             CsvLogFormat.hasDelimiter(line)
                                     ? "it is in no known format; if it is CSV, no header names a time and a key"
@@ -85,12 +89,15 @@ final class LogParser {
 
     private @Nullable LogEntry standalone(String line) throws UnreadableLine {
         String text = line.strip();
+        if (text.startsWith("[{")) {
+            throw new UnreadableLine("it is a JSON array: write one object per line, as jq -c '.[]' does");
+        }
         return text.startsWith("{") ? json.read(text) : common.read(text);
     }
 
     /** Takes a line that is no row as a header, perhaps of another table, or as a line of another format. */
     private void outsideTable(String line, UnreadableLine notARow) throws UnreadableLine, IOException {
-        Optional<CsvLogFormat> next = CsvLogFormat.startingWith(line, columns).filter(found -> found.isHeader(line));
+        Optional<CsvLogFormat> next = CsvLogFormat.named(line, columns).filter(found -> found.isHeader(line));
         if (next.isPresent()) {
             table = next.get();
             return;
@@ -107,7 +114,7 @@ final class LogParser {
         if (table == null
                 || openRowLines == MAX_ROW_LINES
                 || openRow.length() > LogLines.MAX_CHARS
-                || isRow(table, line)) {
+                || isRequest(table, line)) {
             giveUpRow();
             return false;
         }
@@ -125,11 +132,15 @@ final class LogParser {
         return true;
     }
 
-    private static boolean isRow(CsvLogFormat table, String line) {
+    private boolean isRequest(CsvLogFormat table, String line) {
         try {
-            return table.read(line) != null;
-        } catch (UnreadableLine e) {
-            return false;
+            return table.read(line) != null || standalone(line) != null;
+        } catch (UnreadableLine notARow) {
+            try {
+                return standalone(line) != null;
+            } catch (UnreadableLine e) {
+                return false;
+            }
         }
     }
 

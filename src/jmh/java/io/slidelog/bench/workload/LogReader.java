@@ -8,9 +8,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.agrona.collections.IntArrayList;
 import org.agrona.collections.LongArrayList;
@@ -36,7 +39,9 @@ final class LogReader implements LogParser.Sink {
     private String source = "";
     private long skipped;
     private long earlyTimes;
+    private String firstReason = "";
     private @Nullable String firstSkipped;
+    private @Nullable String secondReason;
 
     LogReader(LogOptions options, int maxRequests) {
         this.options = options;
@@ -57,8 +62,10 @@ final class LogReader implements LogParser.Sink {
             }
         }
         if (times.isEmpty()) {
-            throw new IOException("no readable line: " + (firstSkipped == null ? "the log is empty." : firstSkipped)
-                    + System.lineSeparator() + FORMATS);
+            // The first line may be a title, and then only a later one shows what is wrong with the rest.
+            throw new IOException(Stream.of("no readable line. " + FORMATS, firstSkipped, secondReason)
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.joining(System.lineSeparator() + "  ")));
         }
         return finish();
     }
@@ -95,8 +102,15 @@ final class LogReader implements LogParser.Sink {
     @Override
     public void skip(long number, String line, String reason) {
         if (skipped++ == 0) {
-            firstSkipped = "line " + number + " of " + source + ": " + reason + ": " + Printable.ascii(line, 200);
+            firstSkipped = describe(number, line, reason);
+            firstReason = reason;
+        } else if (secondReason == null && !reason.equals(firstReason)) {
+            secondReason = describe(number, line, reason);
         }
+    }
+
+    private String describe(long number, String line, String reason) {
+        return "line " + number + " of " + source + ": " + reason + ": " + Printable.ascii(line, 200);
     }
 
     private AccessLog finish() {

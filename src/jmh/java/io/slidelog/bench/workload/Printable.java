@@ -15,7 +15,11 @@ public final class Printable {
     /** For a page: escapes only what is invisible or turns the direction of writing. Markup is the template's job. */
     public static String visible(String text, int most) {
         return escape(text, most, c -> switch (Character.getType(c)) {
-            case Character.CONTROL, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR -> false;
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SURROGATE,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR -> false;
             default -> true;
         });
     }

@@ -1,0 +1,142 @@
+package io.slidelog.bench.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.slidelog.Limit;
+import io.slidelog.bench.replay.Outcome.Client;
+import io.slidelog.bench.replay.Outcome.Rule;
+import io.slidelog.bench.workload.AccessLog;
+import io.slidelog.bench.workload.LogOptions;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class ReplayTest {
+    static AccessLog log(String text) throws IOException {
+        return AccessLog.read(
+                List.of(Path.of("-")), LogOptions.DEFAULT, new ByteArrayInputStream(text.getBytes(UTF_8)));
+    }
+
+    static Replay.Question question(String... limits) {
+        return new Replay.Question(Arrays.stream(limits).map(Limit::parse).toList(), 10);
+    }
+
+    private static Outcome outcome(AccessLog log, String limit) {
+        return Replay.of(log, question(limit)).outcomes.get(0);
+    }
+
+    @Test
+    void theWindowIsOpenAtItsStart() throws IOException {
+        Outcome outcome = outcome(log("time,key\n10,a\n0,a\n9.999,a\n"), "1/10s");
+        Instant refused = Instant.ofEpochMilli(9999);
+        assertThat(outcome.mostRefused()).containsExactly(new Client("a", 3, 1, 2, refused, refused));
+        assertThat(outcome.refusedByPeriod()).containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0);
+    }
+
+    @Test
+    void theThreeRulesDifferAtAnEdge() throws IOException {
+        AccessLog log = log("time,key\n0,a\n2.9,a\n2.9,a\n3,a\n3,a\n3,a\n3.9,a\n");
+        assertThat(outcome(log, "3/3s").rules())
+                .containsExactly(
+                        new Rule("exact", 4, 3, 1, 3, 0),
+                        new Rule("token-bucket", 5, 2, 1, 4, 1),
+                        new Rule("fixed-window", 6, 1, 1, 5, 1));
+    }
+
+    @Test
+    void portsDoNotMakeClients() throws IOException {
+        AccessLog log = log("time,key\n0,203.0.113.7:1111\n1,203.0.113.7:2222\n");
+        assertThat(outcome(log, "1/60s").exact().admitted()).isOne();
+    }
+
+    @Test
+    void randomLogsAgreeWithTheRuleAsWrittenHoweverTheyAreSharded() throws IOException {
+        for (int seed = 0; seed < 60; seed++) {
+            Random random = new Random(seed);
+            Limit limit = new Limit(1 + random.nextInt(6), Duration.ofMillis(100L * (1 + random.nextInt(50))));
+            List<String> lines = new ArrayList<>();
+            Map<Integer, List<Long>> allowed = new HashMap<>();
+            long millis = 1_700_000_000_000L;
+            for (int i = 0; i < 400; i++) {
+                millis += random.nextInt(100) == 0
+                        ? Duration.ofDays(random.nextInt(3000)).toMillis()
+                        : 100L * random.nextInt(3);
+                int client = random.nextInt(1 + random.nextInt(12));
+                lines.add(millis + ",c" + client);
+                long start = millis - limit.window().toMillis();
+                List<Long> times = allowed.computeIfAbsent(client, key -> new ArrayList<>());
+                if (times.stream().filter(time -> time > start).count() < limit.permits()) {
+                    times.add(millis);
+                }
+            }
+            var question = question(limit.toString());
+            Replay whole = Replay.of(log("time,key\n" + String.join("\n", lines)), question);
+            assertThat(whole.outcomes.get(0).exact().admitted())
+                    .as("seed %d", seed)
+                    .isEqualTo(allowed.values().stream().mapToInt(List::size).sum());
+            Collections.shuffle(lines, random);
+            Replay sharded = Replay.of(log("time,key\n" + String.join("\n", lines)), question, 1 + seed % 5);
+            assertThat(sharded.json()).as("seed %d", seed).isEqualTo(whole.json());
+        }
+    }
+
+    @Test
+    void theSmallestLimitSparesItsShareAndOneLessDoesNot() throws IOException {
+        // Of 2,000 clients, twenty send 11 to 30 requests at once, and the others send two.
+        var text = new StringBuilder("time,key\n");
+        for (int client = 0; client < 2000; client++) {
+            text.append((client + ",c" + client + "\n").repeat(client < 20 ? 11 + client : 2));
+        }
+        AccessLog log = log(text.toString());
+        Outcome outcome = outcome(log, "5/60s");
+        assertThat(List.of(outcome.smallestSparing(990), outcome.smallestSparing(999), outcome.smallestSparing(1000)))
+                .containsExactly(2, 28, 30);
+        assertThat(outcome(log, "28/60s").exact().refusedClients()).isEqualTo(2);
+        assertThat(outcome(log, "27/60s").exact().refusedClients()).isEqualTo(3);
+        assertThat(outcome.mostRefused(2)).map(Client::name).containsExactly("c19", "c18");
+    }
+
+    @Test
+    void theLargestAndSmallestLimitsWork() throws IOException {
+        AccessLog log = log("time,key\n1,a\n1,a\n7000000000,a\n");
+        assertThat(outcome(log, "1/1ns").rules()).map(Rule::admitted).containsExactly(2, 2, 2);
+        assertThat(outcome(log, "1/3650d").rules()).map(Rule::admitted).containsExactly(2, 2, 2);
+        assertThat(outcome(log, "1000000/30d").rules()).map(Rule::admitted).containsExactly(3, 3, 3);
+    }
+
+    @Test
+    void aCoarseClockIsNotedForShortWindowsOnly() throws IOException {
+        AccessLog seconds = log("time,key\n1700000000,a\n");
+        assertThat(Replay.of(seconds, question("5/1s")).notes())
+                .singleElement()
+                .asString()
+                .contains("whole seconds");
+        assertThat(Replay.of(seconds, question("5/60s")).notes()).isEmpty();
+        assertThat(Replay.of(log("time,key\n1700000000.2,a\n"), question("5/1s"))
+                        .notes())
+                .isEmpty();
+    }
+
+    @Test
+    void aShareIsNeverRoundedToNoneOrAll() {
+        assertThat(Words.share(1, 1_000_000)).isEqualTo("1 (<0.1%)");
+        assertThat(Words.share(999_999, 1_000_000)).isEqualTo("999,999 (>99.9%)");
+    }
+
+    @Test
+    void theExampleIsWhatItsGeneratorMakes() throws IOException {
+        assertThat(Files.readString(Path.of("examples", "access.log"))).isEqualToNormalizingNewlines(ExampleLog.text());
+    }
+}
