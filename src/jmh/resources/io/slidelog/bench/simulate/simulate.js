@@ -1,0 +1,51 @@
+'use strict';
+
+(() => {
+  const {charts, stepSeconds} = page.data;
+  const scenario = document.getElementById('scenario');
+  const drawnAtFirst = ['Vegas (default)', 'Netflix Vegas, windowed', 'Netflix Gradient2, windowed', 'No limit'];
+  const boxes = charts[0].series.map(({name}, i) => {
+    const box = page.el('input', {type: 'checkbox', value: name});
+    box.checked = drawnAtFirst.includes(name);
+    box.addEventListener('change', draw);
+    const swatch = page.el('b', {style: `color: ${page.palette[i]}`}, ' \u25A0 ');
+    document.getElementById('limiters').append(page.el('label', {class: 'small'}, box, swatch, name));
+    return box;
+  });
+
+  function line(name, values, color, lineStyle, z) {
+    const data = values.map((value, step) => [(step + 0.5) * stepSeconds, value]);
+    return {name, type: 'line', data, color, lineStyle, z, showSymbol: false, connectNulls: true};
+  }
+
+  function plot(id, chart, guideName, guide, scale) {
+    page.chart(id, () => ({
+      grid: {left: 56, right: 20, top: 12, bottom: 28, containLabel: false},
+      xAxis: {
+        type: 'value',
+        max: guide.length * stepSeconds,
+        splitLine: {show: false},
+        axisLine: {onZero: false},
+        axisLabel: {formatter: seconds => page.number(seconds) + ' s'},
+      },
+      yAxis: {...scale, axisLabel: {formatter: value => page.number(value, 1)}},
+      series: [
+        line(guideName, guide, page.color('ink'), {type: 'dashed', width: 1}, 2),
+        ...chart.series
+          .map((series, i) => line(series.name, series[id], page.palette[i], {width: i ? 1.5 : 2.5}, i ? 3 : 4))
+          .filter((series, i) => boxes[i].checked),
+      ],
+    }));
+  }
+
+  function draw() {
+    const chart = charts.find(({id}) => id === scenario.value);
+    document.querySelectorAll('[data-scenario]').forEach(part => part.hidden = part.dataset.scenario !== chart.id);
+    plot('limit', chart, 'Workers', chart.workers, {type: 'log', logBase: 2});
+    plot('goodput', chart, 'Attainable', chart.attainable, {type: 'value'});
+    plot('p99', chart, 'Target', chart.p99Target, {type: 'log', logBase: 2});
+  }
+
+  scenario.addEventListener('change', draw);
+  draw();
+})();
