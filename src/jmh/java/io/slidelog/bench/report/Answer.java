@@ -71,7 +71,7 @@ record Answer(
         String where = rule.priority() == Priority.SPEED ? " on " + Words.cell(rule.cell()) : "";
         List<Timed> ranked = rule.ranked();
         if (ranked.size() == 1) {
-            return pick.id() + " is the only limiter measured" + where + " that gives " + asked(figures, rule) + ".";
+            return pick.id() + " is the only limiter here that gives " + asked(figures, rule) + ".";
         }
         Timed leader = ranked.get(0);
         String lead = "Of the " + ranked.size() + " limiters that give " + asked(figures, rule) + ", " + leader.id()

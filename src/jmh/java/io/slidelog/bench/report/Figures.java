@@ -98,6 +98,11 @@ final class Figures {
                 && Math.abs(row.shareAdmitted() - yardstick(row.timing().cell()).shareAdmitted()) > OTHER_WORK;
     }
 
+    /** Whether it is a limiter, however it is called, rather than the floor or the harness. */
+    static boolean limits(Contender contender) {
+        return contender.kind().competes() || contender.kind() == Contender.Kind.BATCHED;
+    }
+
     boolean oversubscribed(int threads) {
         return threads > results.environment().cores();
     }

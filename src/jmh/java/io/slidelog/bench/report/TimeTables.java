@@ -69,7 +69,6 @@ final class TimeTables {
         if (figures.didOtherWork(row)) {
             admitted = new Entry(admitted.text(), Tone.WARN).noting("other work");
         }
-        boolean limits = row.competes() || row.contender().kind() == Contender.Kind.BATCHED;
         return new Row(
                 List.of(
                         new Entry(rank + row.id()),
@@ -78,7 +77,7 @@ final class TimeTables {
                         new Entry(Words.interval(row.time()), Tone.MUTED),
                         new Entry(Words.times(
                                 row.mean() / figures.yardstick(timing.cell()).mean())),
-                        limits ? admitted : Table.ABSENT,
+                        Figures.limits(row.contender()) ? admitted : Table.ABSENT,
                         new Entry(Words.bytes(timing.bytesPerRequest())),
                         new Entry(Words.number(timing.gcMillisPerSample()) + " ms"),
                         promise(row.contender())),
@@ -154,10 +153,9 @@ final class TimeTables {
     private static Entry amongOthers(Figures figures, Timed row) {
         Timed yardstick = figures.yardstick(row.timing().cell());
         Entry entry = new Entry(Words.number(row.mean()), row.equals(yardstick) ? Tone.GOOD : Tone.PLAIN);
-        boolean limits = row.competes() || row.contender().kind() == Contender.Kind.BATCHED;
         if (figures.didOtherWork(row)) {
             entry = new Entry(entry.text(), Tone.WARN);
         }
-        return limits ? entry.noting(Words.percent(row.shareAdmitted())) : entry;
+        return Figures.limits(row.contender()) ? entry.noting(Words.percent(row.shareAdmitted())) : entry;
     }
 }

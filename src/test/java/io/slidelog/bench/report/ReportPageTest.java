@@ -108,11 +108,9 @@ class ReportPageTest {
     }
 
     @Test
-    void fitsADesktopAndAPhone() throws Exception {
+    void fitsADesktopAndAPhone() {
         assertThat(browser.open(full).scrollsSideways()).isFalse();
-        browser.screenshot("report-desktop");
         assertThat(browser.width(390).dark(true).scrollsSideways()).isFalse();
-        browser.screenshot("report-phone");
         browser.width(1280).dark(false);
     }
 
