@@ -139,6 +139,7 @@ final class PlanOptions {
                 workloads(),
                 dispatches(),
                 threads(),
+                threads != null,
                 measured,
                 sweeps(chosen, measured),
                 count,

@@ -3,6 +3,7 @@ package io.slidelog.bench;
 import io.slidelog.bench.measure.Measurement;
 import io.slidelog.bench.measure.Plan;
 import io.slidelog.bench.measure.RunFailed;
+import io.slidelog.bench.report.Report;
 import io.slidelog.bench.results.Requirements;
 import io.slidelog.bench.results.Results;
 import io.slidelog.bench.results.ResultsFile;
@@ -66,7 +67,7 @@ final class RunCommand implements Callable<Integer> {
         try (workspace) {
             Results results = Measurement.run(plan, requirements, arguments(), workspace.folder(), err);
             workspace.uninterrupted(() -> folder.replace(staging -> write(results, workspace.folder(), staging)));
-            // RANKING
+            spec.commandLine().getOut().print(Report.ranking(results));
             spec.commandLine().getOut().println("Report: " + folder.resolve("index.html"));
             return ExitCode.OK;
         } catch (RunFailed e) {
@@ -104,6 +105,6 @@ final class RunCommand implements Callable<Integer> {
         if (Files.isDirectory(flame)) {
             FileUtils.copyDirectory(flame.toFile(), staging.resolve("flame").toFile());
         }
-        // REPORT
+        Report.write(staging);
     }
 }

@@ -41,7 +41,7 @@ final class Cells {
                         .mapToObj(count -> direct(plan.headline(), count))
                         .toList();
             case KEYS ->
-                IntStream.of(1, 10, 100, 1_000, 10_000)
+                IntStream.of(1, 100, 1_000, 10_000)
                         .map(thousandths -> (int) Math.max(1, (long) plan.requests() * thousandths / 1_000))
                         .distinct()
                         .mapToObj(keys -> cycle(keys, threads, plan.limit()))
@@ -65,15 +65,20 @@ final class Cells {
             boolean headline = workload == plan.headline();
             for (Dispatch dispatch :
                     headline ? plan.dispatches() : plan.dispatches().subList(0, 1)) {
-                // A JVM's carrier threads are fixed when it starts, and returning costs two passes for each sample.
-                boolean once = dispatch == Dispatch.VIRTUAL
-                        || (!headline && workload == Workload.RETURNING && plan.preset() != Preset.FULL);
+                // A JVM's carrier threads are fixed when it starts.
+                boolean once = dispatch == Dispatch.VIRTUAL || !(headline || onAllThreadCounts(workload));
                 for (int threads : once ? List.of(plan.mostThreads()) : plan.threads()) {
                     cells.add(cell(workload, dispatch, threads, plan.limit()));
                 }
             }
         }
         return cells;
+    }
+
+    /** Besides the headline, full takes the two workloads in which threads meet on the same keys. */
+    private boolean onAllThreadCounts(Workload workload) {
+        return plan.threadsChosen()
+                || (plan.preset() == Preset.FULL && (workload == Workload.ZIPF || workload == Workload.HOT_OPEN));
     }
 
     Cell direct(Workload workload, int threads) {

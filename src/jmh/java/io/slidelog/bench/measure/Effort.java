@@ -27,7 +27,7 @@ record Effort(
     }
 
     /** Samples for all of this time, however many samples that makes. */
-    Effort lasting(double seconds) {
+    Effort sampling(double seconds, int minSamples) {
         return new Effort(warmUpSeconds, wholeWarmUp, seconds, minSamples, Integer.MAX_VALUE, patienceSeconds);
     }
 

@@ -4,6 +4,7 @@ import io.slidelog.bench.results.Audit;
 import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Contender;
 import io.slidelog.bench.results.Environment;
+import io.slidelog.bench.results.Estimate;
 import io.slidelog.bench.results.Latency;
 import io.slidelog.bench.results.Memory;
 import io.slidelog.bench.results.Names;
@@ -32,6 +33,11 @@ import java.util.stream.Stream;
 public final class Measurement {
     /** With fewer requests a sample is over before a limiter has grown or a collector has run. */
     private static final int FEWEST_REQUESTS_FOR_EVIDENCE = 100_000;
+
+    private static final double SLOW_SAMPLE_NANOS = 1e9;
+
+    /** Two forks have an interval this narrow when they are within a tenth of each other. */
+    private static final double AGREEING_MARGIN = 0.6;
 
     private record Entry(String contender, Cell cell) {}
 
@@ -67,14 +73,18 @@ public final class Measurement {
         }
         Launcher launcher = new Launcher(plan, scratch);
         Environment environment = Machine.describe(launcher.facts(), plan.jvmArguments());
-        Duration forRedis = Duration.ofSeconds(withRedis ? plan.preset().pick(1, 10, 24) : 0);
+        Duration forRedis = Duration.ofSeconds(withRedis ? plan.preset().pick(1, 16, 20) : 0);
         Progress shown = new Progress(jobs, (double) forRedis.toSeconds(), progress);
         for (int i = 0; i < jobs.size(); i++) {
             shown.starting(i);
             measurement.carryOut(jobs.get(i), launcher);
             shown.finished(i);
         }
-        Redis redis = withRedis ? Redis.notMeasured("not wired") : Redis.notMeasured("--measures left it out");
+        Redis redis = Redis.notMeasured("--measures left it out");
+        if (withRedis) {
+            shown.print(0, "redis, if redis-server is on the PATH");
+            redis = RedisCost.measure(forRedis);
+        }
         Run run = new Run(
                 Names.of(plan.preset()),
                 plan.preset() != Preset.SMOKE && plan.requests() >= FEWEST_REQUESTS_FOR_EVIDENCE,
@@ -88,11 +98,10 @@ public final class Measurement {
         return measurement.results(run, environment, requirements, redis);
     }
 
-    /** A cell that one fork gave up is left out of the later forks. */
     private void carryOut(Job job, Launcher launcher) throws IOException, InterruptedException, RunFailed {
         List<Step> steps = job.steps().stream()
-                .filter(step -> step.measure() != Measure.TIME
-                        || !notTimed.containsKey(new Entry(job.contender(), step.cell())))
+                .filter(step ->
+                        step.measure() != Measure.TIME || needsAnotherFork(new Entry(job.contender(), step.cell())))
                 .toList();
         if (steps.isEmpty()) {
             return;
@@ -110,6 +119,19 @@ public final class Measurement {
                 }
             }
         }
+    }
+
+    /** Not if a fork gave the cell up; nor, outside the headline, if samples are slow and the forks so far agree. */
+    private boolean needsAnotherFork(Entry entry) {
+        List<Timing.Fork> done = forks.getOrDefault(entry, List.of());
+        if (done.size() < 2
+                || plan.forks() != null
+                || entry.cell().equals(schedule.timedCells().get(0))) {
+            return !notTimed.containsKey(entry);
+        }
+        Estimate time = new Timing(entry.contender(), entry.cell(), done).nanosPerRequest();
+        boolean slow = time.mean() * entry.cell().requests() > SLOW_SAMPLE_NANOS;
+        return !notTimed.containsKey(entry) && !(slow && time.relativeMargin() < AGREEING_MARGIN);
     }
 
     private Results results(Run run, Environment environment, Requirements requirements, Redis redis) {

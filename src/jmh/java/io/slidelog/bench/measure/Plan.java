@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param userClasses the class in {@code jars} of each of the user's contenders, by id
  * @param threads from most to fewest
+ * @param threadsChosen whether the user named them, and so wants every workload at each
  * @param forks replaces the preset's JVMs per cell
  * @param seconds replaces the preset's measured time per cell and JVM
  * @param rate arrivals per second for latency
@@ -29,6 +30,7 @@ public record Plan(
         List<Workload> workloads,
         List<Cell.Dispatch> dispatches,
         List<Integer> threads,
+        boolean threadsChosen,
         Set<Measure> measures,
         Set<Cell.Sweep> sweeps,
         int requests,

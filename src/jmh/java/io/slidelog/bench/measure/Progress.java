@@ -20,10 +20,10 @@ final class Progress {
     private long printed = System.nanoTime() - QUIET_NANOS;
     private long started;
 
-    /** What jobs took against what they were meant to. The start is the usual ratio, with the weight of a few jobs. */
-    private double took = 45;
+    /** What jobs took, against their nominal time. Both start at a usual ratio, so that the first job cannot skew it. */
+    private double took = 50;
 
-    private double nominal = 30;
+    private double nominal = 25;
 
     /** @param afterSeconds the time for what follows the jobs */
     Progress(List<Job> jobs, double afterSeconds, PrintWriter out) {
@@ -38,24 +38,22 @@ final class Progress {
             return;
         }
         printed = started;
-        long left = Math.round(afterSeconds
-                + jobs.subList(index, jobs.size()).stream()
-                        .mapToDouble(job -> tookSeconds.getOrDefault(job, job.nominalSeconds() * took / nominal))
-                        .sum());
         Job job = jobs.get(index);
         String what = job.steps().stream()
                 .map(step -> step.measure() == Measure.TIME ? step.cell().workload() : Names.of(step.measure()))
                 .distinct()
                 .collect(Collectors.joining(", "));
+        print(jobs.size() - index, job.contender() + " (" + what + ")");
+    }
+
+    void print(int jobsLeft, String what) {
+        int done = jobs.size() - jobsLeft;
+        long left = Math.round(afterSeconds
+                + jobs.subList(done, jobs.size()).stream()
+                        .mapToDouble(job -> tookSeconds.getOrDefault(job, job.nominalSeconds() * took / nominal))
+                        .sum());
         out.printf(
-                Locale.ROOT,
-                "[%d/%d] about %d min %02d s left: %s (%s)%n",
-                index + 1,
-                jobs.size(),
-                left / 60,
-                left % 60,
-                job.contender(),
-                what);
+                Locale.ROOT, "[%d/%d] about %d min %02d s left: %s%n", done, jobs.size(), left / 60, left % 60, what);
         out.flush();
     }
 

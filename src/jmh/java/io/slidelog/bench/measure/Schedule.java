@@ -32,9 +32,11 @@ final class Schedule {
     /** In a sweep, a contender that needs longer than this for one sample has made its point. */
     private static final double SWEEP_PATIENCE_SECONDS = 8;
 
-    /** The share of the headline's time that goes to contenders other than designs, where that time is long. */
-    private static final double OTHERS_SHARE = 0.25;
+    /** The same warm-up as the designs get on full's headline cell, but less sampling. */
+    private static final Effort FULL_HEADLINE_OF_OTHERS = Preset.FULL.headline.sampling(2, 2);
 
+    private static final String HEADLINE_GROUP = "headline";
+    private static final int CPU_SAMPLES = 1_200;
     private static final long AUDIT_PERMITS = 1_000;
     private static final Duration SHORTEST_MEMORY_WINDOW = Duration.ofMinutes(1);
 
@@ -78,12 +80,13 @@ final class Schedule {
         int headlineForks = Objects.requireNonNullElse(plan.forks(), preset.headlineForks);
         int otherForks = Objects.requireNonNullElse(plan.forks(), preset.forks);
         for (int fork = 0; fork < headlineForks; fork++) {
-            for (int group = 0; group < groups.size(); group++) {
-                if (group == 0 || fork < otherForks) {
-                    List<Cell> members = groups.get(group);
-                    int shift = fork * plan.contenders().size() / headlineForks;
-                    addRound(jobs, shift, contender -> timing(contender, members, groups));
-                }
+            int shift = fork * plan.contenders().size() / headlineForks;
+            boolean everyCell = fork < otherForks;
+            for (List<Cell> group : groups) {
+                List<Cell> members = group.stream()
+                        .filter(cell -> everyCell || isHeadlineAtAnyThreads(cell))
+                        .toList();
+                addRound(jobs, shift, contender -> timing(contender, members, groups));
             }
         }
         if (preset == Preset.SMOKE) {
@@ -129,25 +132,28 @@ final class Schedule {
     }
 
     private String group(Cell cell) {
-        if (preset == Preset.SMOKE) {
-            return "all";
+        if (preset == Preset.SMOKE || cell.sweep() == Sweep.THREADS) {
+            return HEADLINE_GROUP;
         }
-        if (cell.sweep() != Sweep.NONE) {
+        if (cell.sweep() == Sweep.KEYS || cell.sweep() == Sweep.PATTERN) {
             return cell.sweep().name();
         }
         Workload workload = Cells.workload(cell);
         if (workload == plan.headline()) {
-            boolean apart = preset == Preset.FULL
-                    && cell.dispatch() != plan.dispatches().get(0);
-            return apart ? "other dispatch" : "headline";
+            return HEADLINE_GROUP;
         }
-        // Workloads that take the same branches can share compiled code without spoiling it for each other.
         return switch (workload) {
-            case ZIPF, HOT -> preset == Preset.FULL ? cell.workload() : "refusing";
-            case HOT_OPEN, CHURN -> preset == Preset.FULL ? cell.workload() : "expiring";
-            case RETURNING -> preset == Preset.FULL ? cell.workload() : "headline";
-            default -> cell.workload();
+            case RETURNING -> plan.headline() == Workload.UNIFORM ? HEADLINE_GROUP : "growing";
+            case ZIPF, HOT -> "refusing";
+            case HOT_OPEN, CHURN -> preset == Preset.FULL ? "expiring" : "refusing";
+            default -> "growing";
         };
+    }
+
+    private boolean isHeadlineAtAnyThreads(Cell cell) {
+        return cell.sweep() == Sweep.NONE
+                && Cells.workload(cell) == plan.headline()
+                && cell.dispatch() == plan.dispatches().get(0);
     }
 
     private List<Step> timing(Contender contender, List<Cell> members, List<List<Cell>> groups) {
@@ -166,10 +172,10 @@ final class Schedule {
     private Effort effort(Contender contender, Cell cell, boolean headline) {
         Effort effort = headline ? preset.headline : preset.other;
         if (plan.seconds() != null) {
-            return effort.lasting(plan.seconds());
+            return effort.sampling(plan.seconds(), 1);
         }
         if (headline && preset == Preset.FULL && contender.kind() != Kind.DESIGN) {
-            return effort.lasting(effort.seconds() * OTHERS_SHARE);
+            return FULL_HEADLINE_OF_OTHERS;
         }
         return cell.sweep() == Sweep.NONE ? effort : effort.withPatience(SWEEP_PATIENCE_SECONDS);
     }
@@ -180,11 +186,12 @@ final class Schedule {
             return List.of();
         }
         int threads = Math.max(1, plan.mostThreads() / 2);
-        Cell growth = cells.direct(Workload.UNIFORM, threads);
-        int fewer = Math.max(1, plan.requests() / 4);
+        int keys = Math.max(1, plan.requests() / preset.pick(1, 2, 1));
+        Cell growth = Cells.cell(Workload.UNIFORM, Dispatch.DIRECT, threads, keys, keys, plan.limit());
+        int fewer = Math.max(1, keys / 4);
         Cell churn = Cells.cell(
                 Workload.CHURN, Dispatch.DIRECT, threads, fewer, fewer / 2 + 1, Workload.CHURN.limit(plan.limit()));
-        double warmUp = preset.pick(0.02, 0.3, 0.5);
+        double warmUp = preset.pick(0.02, 0.25, 0.3);
         return Stream.of(growth, churn)
                 .map(cell -> new Step(Measure.LATENCY, cell, Effort.of(warmUp, (double) cell.requests() / plan.rate())))
                 .toList();
@@ -195,7 +202,7 @@ final class Schedule {
             return List.of();
         }
         List<Step> steps = new ArrayList<>();
-        Duration window = Duration.ofMillis(preset.pick(60, 400, 1_000));
+        Duration window = Duration.ofMillis(preset.pick(60, 300, 500));
         Limit audited = new Limit(Math.min(AUDIT_PERMITS, plan.limit().permits()), window);
         for (int threads : List.of(1, Math.max(2, plan.mostThreads()))) {
             Cell cell = Cells.cell(Workload.HOT, Dispatch.DIRECT, threads, 1, 1, audited);
@@ -230,8 +237,8 @@ final class Schedule {
         // A run that only profiles has time for every workload.
         boolean all = plan.measures().equals(Set.of(Measure.PROFILE));
         Effort effort = preset == Preset.SMOKE
-                ? new Effort(0.02, false, 0.03, 20, Integer.MAX_VALUE, 120)
-                : new Effort(0.4, false, 0.45, 1_200, Integer.MAX_VALUE, 120);
+                ? Effort.of(0.02, 0).sampling(0.03, 20)
+                : Effort.of(0.4, 0).sampling(0.45, CPU_SAMPLES);
         return plan.workloads().stream()
                 .filter(workload -> all
                         || workload == plan.headline()
