@@ -51,8 +51,9 @@ final class Connector implements AutoCloseable {
     CompletableFuture<StatefulRedisConnection<String, String>> open(RedisURI uri) {
         uri.setTimeout(patience);
         try {
+            // Keys and arguments are all ASCII, which Lettuce writes with no copy.
             return CompletableFuture.supplyAsync(
-                            () -> client.connectAsync(StringCodec.UTF8, uri), resources.eventExecutorGroup())
+                            () -> client.connectAsync(StringCodec.ASCII, uri), resources.eventExecutorGroup())
                     .thenCompose(attempt -> attempt);
         } catch (RejectedExecutionException closed) {
             return CompletableFuture.failedFuture(closed);

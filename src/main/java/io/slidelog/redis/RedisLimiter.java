@@ -130,7 +130,7 @@ public interface RedisLimiter extends RateLimiter {
         /**
          * Builds the limiter and waits for its first attempt to connect. A server that is down is no error.
          *
-         * @throws IllegalArgumentException if a URI is malformed, the server rejects its password, a required setting
+         * @throws IllegalArgumentException if a URI is malformed, the server rejects its password or database, a required setting
          *     is missing, or the algorithm cannot honour a setting
          */
         public RedisLimiter build() {

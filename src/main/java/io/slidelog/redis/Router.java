@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /**
  * Takes a script to the server that holds its keys.
@@ -27,6 +28,9 @@ final class Router implements ScriptRunner {
     private static final int PROMPT_TRIES = 4;
 
     private static final long PACE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    /** Replies to a log-in that no wait will change. */
+    private static final Pattern WRONG_URI = Pattern.compile("WRONGPASS|NOAUTH|ERR DB index|ERR SELECT");
 
     private final long timeoutNanos;
     private final Connector connector;
@@ -54,9 +58,10 @@ final class Router implements ScriptRunner {
             try {
                 node.connection(deadline);
             } catch (NoAnswer e) {
-                if (e.errorReply().startsWith("WRONGPASS") || e.errorReply().startsWith("NOAUTH")) {
+                if (WRONG_URI.matcher(e.errorReply()).lookingAt()) {
                     close();
-                    throw new IllegalArgumentException("uri needs the right user and password. " + e.getMessage(), e);
+                    throw new IllegalArgumentException(
+                            "uri needs a user, password and database that the server accepts. " + e.getMessage(), e);
                 }
                 System.getLogger("io.slidelog").log(Level.WARNING, "Starting without " + e.getMessage());
             }

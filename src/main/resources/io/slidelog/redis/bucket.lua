@@ -1,36 +1,37 @@
 -- Token bucket. Arguments per window: ticks per microsecond, then the refill time of the permits and
 -- that of a burst, each as microseconds and ticks. Reply: wait, and the debt as microseconds and ticks.
 --
--- A key is the string 'full ticks charged': when the bucket is full again, and when it was last
+-- A key is a string of (full, ticks, charged): when the bucket is full again, and when it was last
 -- charged. The client has done the multiplying, which 2^53 would not hold; this only adds and compares.
-for i = 1, #KEYS do
+for i = 1, #keys do
   local arg = 5 * i - 3
-  local perMicro = ARGV[arg] + 0
+  local perMicro = args[arg] + 0
   local at, full, ticks = now, now, 0
-  local stored = call('GET', KEYS[i])
+  local stored = call('GET', keys[i])
   if stored then
-    full, ticks, at = parse(stored, '^(%d+) (%d+) (%d+)$')
+    if #stored ~= 20 then error(FOREIGN) end
+    full, ticks, at = unpacked('>dI4d', stored)
     -- A clock that has stepped back stands still until it catches up.
     if at < now then at = now end
     -- A limiter of another rate wrote finer ticks.
     if ticks >= perMicro then full, ticks = full + 1, 0 end
     if full < at then full, ticks = at, 0 end
   end
-  local after, afterTicks = full + ARGV[arg + 1], ticks + ARGV[arg + 2]
+  local after, afterTicks = full + args[arg + 1], ticks + args[arg + 2]
   if afterTicks >= perMicro then after, afterTicks = after + 1, afterTicks - perMicro end
-  local ready = after - ARGV[arg + 3] + (afterTicks > ARGV[arg + 4] + 0 and 1 or 0)
+  local ready = after - args[arg + 3] + (afterTicks > args[arg + 4] + 0 and 1 or 0)
   local wait = 0
   if ready > at then wait, fits = ready - now, false end
   reply[3 * i - 2], reply[3 * i - 1], reply[3 * i] = wait, full - at, ticks
   state[i] = {after, afterTicks, at, stored and full}
 end
 
-for i = 1, #KEYS do
+for i = 1, #keys do
   local after, afterTicks, at, full = unpack(state[i])
   if fits then
-    call('SET', KEYS[i], format('%.0f %.0f %.0f', after, afterTicks, at), 'PX', ttl(after))
+    call('SET', keys[i], pack('>dI4d', after, afterTicks, at), 'PX', ttl(after - now))
   elseif full then
-    keepExpiring(KEYS[i], full)
+    keepExpiring(keys[i], full - now)
   end
 end
 return reply

@@ -4,28 +4,26 @@
 -- The reply has three numbers per window: the microseconds to wait (0 if it has room), and two that
 -- say what was spent before this call. The script charges every window if no window has to wait.
 --
--- Lua's numbers are doubles. All here are whole and below 2^53, so they are exact, but only '%.0f'
--- writes them exactly: '..' keeps 14 digits, and some servers pass round numbers on as 1e+08.
-local call, format, match = redis.call, string.format, string.match
+-- Lua's numbers are doubles. All here are whole and below 2^53, so they are exact. They are stored
+-- packed, since printing and parsing them would cost more than the commands do. None is passed to a
+-- command as a number or through '..', which keeps 14 digits; some servers would write 1e+08.
+local call, format, pack, unpacked = redis.call, string.format, struct.pack, struct.unpack
+local keys, args = KEYS, ARGV
 local time = call('TIME')
 local now = time[1] * 1000000 + time[2]
-local permits = ARGV[1] + 0
+local permits = args[1] + 0
 local fits = permits > 0
-local reply, state = {}, {}
+local reply, state = {0, 0, 0}, {0}
+local FOREIGN = 'the stored value is not in slidelog format 1'
 
--- A time to live that ends just after an instant, so that a key goes only once it is as good as new.
-local function ttl(instant)
-  return format('%.0f', (instant > now and instant - now or 0) / 1000 + 2)
+-- A time to live that ends just after so many microseconds: a key goes only once it is as good as new.
+local function ttl(micros)
+  local millis = (micros > 0 and micros or 0) / 1000 + 2
+  return string.format(millis < 2147483647 and '%d' or '%.0f', millis)
 end
 
 -- A charge always sets the expiry. Without one, restore an expiry that PERSIST or a migration took away.
-local function keepExpiring(key, instant)
-  if call('PTTL', key) == -1 then call('PEXPIRE', key, ttl(instant)) end
-end
-
-local function parse(text, pattern)
-  local a, b, c = match(text, pattern)
-  if not a then error('the stored value is not in slidelog format 1') end
-  return a + 0, b + 0, c and c + 0
+local function keepExpiring(key, micros)
+  if redis.call('PTTL', key) == -1 then redis.call('PEXPIRE', key, ttl(micros)) end
 end
 

@@ -6,6 +6,8 @@ import io.slidelog.Limit;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -47,6 +49,7 @@ final class Fixtures {
 
     /** Runs the real scripts on the real server, but TIME reads {@code micros} and no key expires by the true clock. */
     static RedisLimiter onClock(RedisLimiter.Builder builder, LongSupplier micros) {
+        Map<Script, Script> wrapped = new ConcurrentHashMap<>();
         return builder.build(real -> new ScriptRunner() {
             @Override
             public List<Long> run(Script script, String[] keys, String[] arguments) throws NoAnswer {
@@ -54,7 +57,8 @@ final class Fixtures {
                 String[] withTime = Arrays.copyOf(arguments, arguments.length + 2);
                 withTime[arguments.length] = Long.toString(now / 1_000_000);
                 withTime[arguments.length + 1] = Long.toString(now % 1_000_000);
-                return real.run(Script.of(ON_CLOCK.formatted(script.source())), keys, withTime);
+                return real.run(
+                        wrapped.computeIfAbsent(script, plain -> Script.of(ON_CLOCK + plain.source())), keys, withTime);
             }
 
             @Override
@@ -72,6 +76,5 @@ final class Fixtures {
               if command == 'SET' then return server.call(command, unpack({...}, 1, 2)) end
               return server.call(command, ...)
             end}
-            %s
             """;
 }

@@ -105,6 +105,7 @@ class RedisBuilderTest {
                         .withMessageContaining("password")
                         .withMessageNotContaining("hunter2");
             }
+            rejects("DB index", () -> Fixtures.fresh(uri + "00", "1/1h").build());
         }
     }
 

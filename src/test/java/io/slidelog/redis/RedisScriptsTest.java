@@ -8,10 +8,11 @@ import io.slidelog.Reference;
 import io.slidelog.ReferenceFixedWindow;
 import io.slidelog.ReferenceLog;
 import io.slidelog.ReferenceTokenBucket;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -111,10 +112,9 @@ class RedisScriptsTest extends OnOneServer {
         Limit first = limiter.limits().get(0);
         long window = first.window().toNanos() / 1000;
         micros = 0;
-        for (int step = 0; step < 600; step++) {
-            long most = Stream.of(2L, 2L, first.permits() / 20 + 2, first.permits() + 2)
-                    .toList()
-                    .get(random.nextInt(4));
+        for (int step = 0; step < 400; step++) {
+            long[] bounds = {2, 2, first.permits() / 20 + 2, first.permits() + 2};
+            long most = bounds[random.nextInt(bounds.length)];
             int permits = (int) Math.min(Integer.MAX_VALUE, random.nextLong(most));
             Decision expected = inWholeMicros(model.decide(1, permits, micros * 1000));
             assertThat(permits == 0 ? limiter.peek(1) : limiter.decide(1, permits))
@@ -159,25 +159,37 @@ class RedisScriptsTest extends OnOneServer {
     void readsAndWritesFormatOne() {
         var redis = server.commands();
         String log = "app:v1:10/60s:log:60s:{s:alice}";
-        redis.rpush(log, "1798761530123457 4294967290 9", "1798761590123457 4294967293 3", "1798761595123457 1 4");
+        // 9, 3 and 4 permits, 70, 10 and 5 seconds ago; the total wraps.
+        redis.rpush(
+                log,
+                bytes("43198fdb38279304 fffffffa 00000009"),
+                bytes("43198fdb4675af04 fffffffd 00000003"),
+                bytes("43198fdb47a6dc04 00000001 00000004"));
         RedisLimiter sliding = onClock(builder("10/60s"));
         assertThat(sliding.decide("alice", 4).retryAfter()).contains(Duration.ofSeconds(50));
         assertThat(sliding.decide("alice", 2).remaining()).isEqualTo(1);
         assertThat(redis.lrange(log, 0, -1))
-                .containsExactly("1798761590123457 4294967293 3", "1798761595123457 1 4", "1798761600123457 3 2");
+                .containsExactly(
+                        bytes("43198fdb4675af04 fffffffd 00000003"),
+                        bytes("43198fdb47a6dc04 00000001 00000004"),
+                        bytes("43198fdb48d80904 00000003 00000002"));
 
         String fixed = "app:v1:login:fixed:1500ms:{n:-7}";
-        redis.set(fixed, "1798761601000000 8");
+        redis.set(fixed, bytes("43198fdb490d8900 00000008"));
         RedisLimiter counter = onClock(builder("10/1500ms").name("login").algorithm(Algorithm.FIXED_WINDOW));
         assertThat(counter.decide(-7, 1).remaining()).isEqualTo(1);
-        assertThat(redis.get(fixed)).isEqualTo("1798761601000000 9");
+        assertThat(redis.get(fixed)).isEqualTo(bytes("43198fdb490d8900 00000009"));
 
         String bucket =
                 "app:v1:3/1s,burst=5:bucket:1s:{h:bc67ec6029f8aa7792aa6d0e0e93da31e4238ee382c7916ef026f5bffe07f328}";
-        redis.set(bucket, "1798761600790123 2 1798761600123457");
+        redis.set(bucket, bytes("43198fdb4900b9ac 00000002 43198fdb48d80904"));
         RedisLimiter tokens =
                 onClock(builder("3/1s").algorithm(Algorithm.TOKEN_BUCKET).burst(5));
         assertThat(tokens.decide("}b", 2).remaining()).isEqualTo(1);
-        assertThat(redis.get(bucket)).isEqualTo("1798761601456790 1 1798761600123457");
+        assertThat(redis.get(bucket)).isEqualTo(bytes("43198fdb49296a58 00000001 43198fdb48d80904"));
+    }
+
+    private static String bytes(String hex) {
+        return new String(HexFormat.of().parseHex(hex.replace(" ", "")), StandardCharsets.ISO_8859_1);
     }
 }

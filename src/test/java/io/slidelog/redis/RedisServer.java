@@ -12,6 +12,7 @@ import io.lettuce.core.protocol.CommandType;
 import io.slidelog.Tools;
 import io.slidelog.bench.measure.RedisProcess;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.regex.Matcher;
@@ -45,10 +46,10 @@ public final class RedisServer implements AutoCloseable {
         return process.port();
     }
 
-    /** A connection of the test's own, to look at the server or to meddle with it. */
+    /** A connection of the test's own, to look at the server or to meddle with it. Each char is one byte. */
     public synchronized RedisCommands<String, String> commands() {
         if (connection == null) {
-            connection = CLIENT.connect(RedisURI.create(uri()));
+            connection = CLIENT.connect(new StringCodec(StandardCharsets.ISO_8859_1), RedisURI.create(uri()));
         }
         return connection.sync();
     }

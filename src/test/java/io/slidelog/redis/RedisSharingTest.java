@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.slidelog.Decision;
 import io.slidelog.Limit;
 import io.slidelog.Race;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,7 +111,8 @@ class RedisSharingTest extends OnOneServer {
         String key = "app:v1:2/1s:fixed:1s:{n:1}";
         List<String> time = server.commands().time();
         long ends = (Long.parseLong(time.get(0)) + 1) * 1_000_000 + Long.parseLong(time.get(1));
-        server.commands().set(key, ends + " 2");
+        byte[] full = ByteBuffer.allocate(12).putDouble((double) ends).putInt(2).array();
+        server.commands().set(key, new String(full, StandardCharsets.ISO_8859_1));
         limiter.peek(1);
         Fixtures.eventually("the key expires", () -> server.commands().exists(key) == 0);
         assertThat(limiter.decide(1, 2).allowed()).isTrue();
@@ -177,6 +180,18 @@ class RedisSharingTest extends OnOneServer {
         assertThat(server.commands().get(key)).isEqualTo("somebody else's");
         limiter.reset(1);
         assertThat(limiter.tryAcquire(1)).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theDocumentedRightsAreEnough(Algorithm algorithm) {
+        String rights = "~app:* +evalsha +eval +time +get +set +del +lrange +lindex +rpush +ltrim +pttl +pexpire";
+        server.send("ACL", (Object[]) ("SETUSER limiter on >secret " + rights).split(" ", -1));
+        String uri = server.uri().replace("//", "//limiter:secret@");
+        RedisLimiter limiter = open(Fixtures.shared(uri, "app", "5/1h", "9/1us").algorithm(algorithm));
+        assertThat(IntStream.range(0, 7).filter(i -> limiter.tryAcquire(1))).hasSize(5);
+        limiter.reset(1);
+        assertThat(limiter.fallbackCount()).isZero();
     }
 
     @Test

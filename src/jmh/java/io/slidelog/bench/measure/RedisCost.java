@@ -6,6 +6,7 @@ import io.lettuce.core.RedisException;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.metrics.CommandLatencyRecorder;
 import io.lettuce.core.resource.ClientResources;
 import io.slidelog.bench.results.Redis;
@@ -92,7 +93,7 @@ public final class RedisCost {
                     .timeoutOptions(
                             TimeoutOptions.builder().timeoutCommands(false).build())
                     .build());
-            StatefulRedisConnection<String, String> connection = client.connect();
+            StatefulRedisConnection<String, String> connection = client.connect(StringCodec.ASCII);
             String digest = connection.sync().scriptLoad("return 1");
             Map<String, Call> calls = new LinkedHashMap<>();
             calls.put(

@@ -98,7 +98,7 @@ public final class RedisProcess implements AutoCloseable {
         }
     }
 
-    private void discard() {
+    private synchronized void discard() {
         kill();
         try {
             if (Files.exists(folder)) {
@@ -112,6 +112,10 @@ public final class RedisProcess implements AutoCloseable {
     @Override
     public void close() {
         discard();
-        Runtime.getRuntime().removeShutdownHook(hook);
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook has started, and finds nothing left to do.
+        }
     }
 }
