@@ -79,10 +79,15 @@ abstract class LockedLogLimiter<L extends StampLog> extends MapLimiter<L> {
                 return decision;
             }
             if (copying) {
-                upkeep.lock(); // Sleeps until the copy is in place.
-                upkeep.unlock();
+                awaitCopy();
             }
         }
+    }
+
+    @SuppressWarnings("LockNotBeforeTry") // The lock is taken only to sleep until the copier lets go of it.
+    private void awaitCopy() {
+        upkeep.lock();
+        upkeep.unlock();
     }
 
     /** Decides under the log's lock. Null if the log was evicted or reset, or may have missed a copy of its map. */

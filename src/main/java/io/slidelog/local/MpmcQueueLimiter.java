@@ -4,6 +4,7 @@ import io.slidelog.Decision;
 import io.slidelog.Limit;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -89,7 +90,7 @@ final class MpmcQueueLimiter extends MapLimiter<MpmcQueueLimiter.Grants> {
     /** Null if the key was evicted or reset. */
     private @Nullable Decision applyTo(Grants grants, int permits, boolean detailed) {
         while (true) {
-            Tally tally = grants.tally.get();
+            Tally tally = Objects.requireNonNull(grants.tally.get());
             if (tally == RETIRED) {
                 return null;
             }
@@ -157,7 +158,7 @@ final class MpmcQueueLimiter extends MapLimiter<MpmcQueueLimiter.Grants> {
     @Override
     void evictIfExpired(Long key, Grants grants, long now) {
         release(grants, pollExpired(grants.queue, now), now);
-        Tally tally = grants.tally.get();
+        Tally tally = Objects.requireNonNull(grants.tally.get());
         if (tally.spent == 0) {
             if (tally != UNUSED) {
                 raiseFloor(tally.at);
