@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Whenever the lock is free, the queue is empty or the limit is reached. So a new call cannot pass a waiting one.
  */
 final class Ledger {
-    private final ReentrantLock lock = new ReentrantLock();
+    private final BackoffLock lock = new BackoffLock();
     private final Settings settings;
     private final LongSupplier clock;
     private final Callbacks callbacks;

@@ -20,7 +20,7 @@ public enum Scenario {
             "burst",
             "Burst",
             "Half the capacity is offered, and four times the capacity for the middle third.",
-            new Phase("burst", 50, 80),
+            new Phase("during", 50, 80),
             new Phase("after", 90, 120)),
     DRIFT(
             "drift",

@@ -9,16 +9,19 @@
   <h2>The default meets its target in ${met} of ${verdicts?size} phases</h2>
   <p>
     The target, once settled: goodput of at least 90% of capacity (or of the calls offered, if fewer), and a p99 within
-    twice the unloaded p99. Each pair below is those two figures.
+    twice the unloaded p99. Each pair below is those two figures. It loses to a limiter that is ahead by a point of goodput
+    or a twentieth of p99, and not behind by as much in the other.
   </p>
   <div class="scroll"><table>
-    <thead><tr><th>Phase</th><th class="num">Default</th><th>Where it loses: ahead on one figure, and level or ahead on the other</th></tr></thead>
+    <thead><tr><th>Phase</th><th class="num">Default</th></tr></thead>
     <tbody>
     <#list verdicts as verdict>
       <tr>
-        <td>${verdict.where}</td>
-        <td class="num"><#if !verdict.met><span class="tag bad">missed</span> </#if>${verdict.score}</td>
-        <td class="small" style="min-width: 240px">${verdict.beatenBy?join("; ", "none")}</td>
+        <td>
+          ${verdict.where}<#if !verdict.met> <span class="tag bad">missed</span></#if>
+          <#if verdict.beatenBy?has_content><div class="small muted">Loses to ${verdict.beatenBy?join("; ")}</div></#if>
+        </td>
+        <td class="num">${verdict.score}</td>
       </tr>
     </#list>
     </tbody>
