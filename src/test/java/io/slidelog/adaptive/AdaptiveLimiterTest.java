@@ -33,6 +33,9 @@ class AdaptiveLimiterTest {
         assertThat(permits.get(0).complete(Outcome.SUCCESS)).isTrue();
         assertThat(permits.get(0).complete(Outcome.OVERLOAD)).isFalse();
         assertThat(driver.take(5)).hasSize(1);
+        assertThat(permits.get(0).complete(Outcome.OVERLOAD))
+                .as("once another holds its place")
+                .isFalse();
         assertThat(completed(Outcome.OVERLOAD)).isZero();
     }
 

@@ -97,7 +97,7 @@
     <li>Every limiter meets the same calls. A call that times out counts at the time-out, and the dependency still does its work.</li>
     <li>Every limiter that learns starts at ${bounds[1]}, within ${bounds[0]} to ${bounds[2]}, on its makers' other defaults. Netflix's run both as they come and in its <code>WindowedLimit</code>.</li>
     <li>Two kinds are told what the others must learn. Fixed is 1.25 times the workers, and each AIMD takes a call of 1.5 times the first unloaded p99 for overload.</li>
-    <li>Service times are log-normal with sigma ${setup.spread}. Netflix's Vegas without a window compares each call with the fastest it has seen, so it does far better as <code>--spread</code> nears 0.</li>
+    <li>Service times are log-normal with sigma ${setup.spread}. Netflix's Vegas without a window compares each call with the fastest it has seen, so a wide spread starves it; try <code>--spread 0</code>.</li>
     <li>This is one model of a dependency, and our default was tuned on it.</li>
   </ul>
   <pre>java -jar slidelog-bench.jar ${command}</pre>

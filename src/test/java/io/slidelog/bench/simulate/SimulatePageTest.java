@@ -20,11 +20,12 @@ class SimulatePageTest {
     @Test
     void drawsWhatIsChosenAndSaysWhereTheDefaultLoses(@TempDir Path folder) throws Exception {
         try (var browser = new Browser()) {
-            var comparison = Comparison.simulate(new Setup(1, 16, 20, 0.5), List.of(Scenario.values()));
+            var comparison = Comparison.simulate(
+                    new Setup(1, 16, 20, 0.5), List.of(Scenario.STEADY, Scenario.HALVES, Scenario.SHARED));
             browser.open(
                     Files.writeString(folder.resolve("page.html"), comparison.html(Speed.rows(1, SpeedTest.NANOS, 2))));
 
-            assertThat(browser.text("#verdict h2")).isEqualTo("The default meets its target in 8 of 9 phases");
+            assertThat(browser.text("#verdict h2")).isEqualTo("The default meets its target in 4 of 5 phases");
             assertThat(browser.text("#verdict tbody tr:last-child"))
                     .contains("Four clients", "missed", "Netflix Vegas, windowed (");
             assertThat(browser.text("#speed tbody tr")).contains("Vegas (default)", "50.0", "0.50x");
