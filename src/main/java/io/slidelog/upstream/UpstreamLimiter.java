@@ -1,0 +1,292 @@
+package io.slidelog.upstream;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.slidelog.Limit;
+import io.slidelog.internal.Arguments;
+import io.slidelog.upstream.Waiter.Ticket;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps outgoing requests within the limits that servers announce. Safe for any number of threads.
+ *
+ * <p>It lets one request out, learns the limits from the reply, and then counts for itself. A request needs room in
+ * every window of its <em>host</em> and of its <em>method</em> (an endpoint, such as {@code GET /users/{id}}), and is
+ * charged to all or none. A 429 pauses the scope that it names, which then learns its counts anew. The headers read are
+ * {@code X-App-Rate-Limit} and {@code X-Method-Rate-Limit} with their {@code -Count}, and {@code RateLimit-Policy} with
+ * {@code RateLimit} as in drafts 10 to 12.
+ *
+ * <p>It owns no thread and needs no closing. An asynchronous call that has to wait borrows the timer and the pool of
+ * {@link CompletableFuture}.
+ */
+public final class UpstreamLimiter {
+    private final Dispatcher dispatcher;
+    private final Function<HttpRequest, String> hostOf;
+    private final Function<HttpRequest, String> methodOf;
+    private final Predicate<HttpRequest> retryIf;
+    private final int maxRetries;
+
+    private UpstreamLimiter(Builder builder, Settings settings) {
+        dispatcher = new Dispatcher(settings);
+        hostOf = requireNonNullElse(builder.hostOf, Route::hostOf);
+        methodOf = requireNonNullElse(builder.methodOf, Route::methodOf);
+        retryIf = requireNonNullElse(builder.retryIf, Call::repeatable);
+        maxRetries = requireNonNullElse(builder.maxRetries, 3);
+    }
+
+    /** Starts a limiter's settings, none of which is required. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Waits for room and sends the request. A 429 is retried within {@link Builder#maxRetries}, {@link Builder#maxWait}
+     * and {@link Builder#retryIf}; otherwise it is returned like any reply. No other failure is retried.
+     *
+     * @throws UpstreamLimitException if the request gets no permit
+     * @throws IOException if the client throws it; the request stays charged
+     * @throws InterruptedException if interrupted; a request not yet sent is not charged
+     */
+    public <T> HttpResponse<T> send(HttpClient client, HttpRequest request, BodyHandler<T> handler)
+            throws IOException, InterruptedException {
+        return call(client, request, handler).send(ticket(request), retries(request));
+    }
+
+    /**
+     * As {@link #send}, without blocking. Cancelling the returned future, or completing it as {@code orTimeout} does,
+     * takes the request out of the queue or aborts its exchange.
+     */
+    public <T> CompletableFuture<HttpResponse<T>> sendAsync(
+            HttpClient client, HttpRequest request, BodyHandler<T> handler) {
+        return call(client, request, handler).sendAsync(ticket(request), retries(request));
+    }
+
+    /**
+     * For other clients: waits for leave to send one request, whose reply the caller then reports to the permit.
+     *
+     * @param host any name for what shares one application limit
+     * @param method any name for what shares one method limit on that host
+     * @throws UpstreamLimitException if there is no permit within {@link Builder#maxWait}, thrown as soon as that is
+     *     clear, or if the queue or the tables of hosts and methods are full
+     * @throws InterruptedException if interrupted before or while waiting, in which case nothing is charged
+     */
+    public Permit acquire(String host, String method) throws UpstreamLimitException, InterruptedException {
+        return dispatcher.acquire(dispatcher.ticket(new Route(host, method)));
+    }
+
+    /** As {@link #acquire}, without blocking. Cancelling the returned future gives up the place in the queue. */
+    public CompletableFuture<Permit> acquireAsync(String host, String method) {
+        return dispatcher.acquireAsync(dispatcher.ticket(new Route(host, method)));
+    }
+
+    /** As {@link #acquire}, but empty where that would wait or throw. It never overtakes a caller who waits. */
+    public Optional<Permit> tryAcquire(String host, String method) {
+        return dispatcher.tryAcquire(new Route(host, method));
+    }
+
+    /** A host's application limits, and what is left of each, pauses aside. Empty before the host's first request. */
+    public Map<Limit, Long> remaining(String host) {
+        return dispatcher.remaining(Route.name("host", host));
+    }
+
+    /** As {@link #remaining(String)}, for the limits of one method. */
+    public Map<Limit, Long> remaining(String host, String method) {
+        return dispatcher.remaining(new Route(host, method));
+    }
+
+    private <T> Call<T> call(HttpClient client, HttpRequest request, BodyHandler<T> handler) {
+        return new Call<>(
+                dispatcher,
+                Arguments.notNull("client", client),
+                Arguments.notNull("request", request),
+                Arguments.notNull("handler", handler));
+    }
+
+    private Ticket ticket(HttpRequest request) {
+        return dispatcher.ticket(new Route(hostOf.apply(request), methodOf.apply(request)));
+    }
+
+    private int retries(HttpRequest request) {
+        return retryIf.test(request) ? maxRetries : 0;
+    }
+
+    /** The settings of an {@link UpstreamLimiter}. A bad or repeated one throws {@link IllegalArgumentException}. */
+    public static final class Builder {
+        private static final Duration LONGEST = Duration.ofDays(3650);
+
+        private final List<Limit> hostLimits = new ArrayList<>();
+        private final Map<String, List<Limit>> methodLimits = new HashMap<>();
+        private boolean spread;
+        private @Nullable Integer maxRetries;
+        private @Nullable Integer maxQueue;
+        private @Nullable Integer maxHosts;
+        private @Nullable Integer maxMethods;
+        private @Nullable Duration maxWait;
+        private @Nullable Duration permitTimeout;
+        private @Nullable Function<HttpRequest, String> hostOf;
+        private @Nullable Function<HttpRequest, String> methodOf;
+        private @Nullable Predicate<HttpRequest> retryIf;
+        private @Nullable LongSupplier clock;
+
+        private Builder() {}
+
+        /**
+         * An application limit that each host has until it announces its own. Requests then go out without waiting for
+         * a first reply. Repeat it for several windows.
+         */
+        public Builder limit(long permits, Duration window) {
+            add(hostLimits, new Limit(permits, window));
+            return this;
+        }
+
+        /** As {@link #limit}, for the method of that name on each host, such as {@code GET /users/{id}}. */
+        public Builder methodLimit(String method, long permits, Duration window) {
+            Limit limit = new Limit(permits, window);
+            add(methodLimits.computeIfAbsent(Route.name("method", method), name -> new ArrayList<>()), limit);
+            return this;
+        }
+
+        /** Spaces requests evenly, at the rate of the slowest window, where they would otherwise go in bursts. */
+        public Builder spread() {
+            spread = true;
+            return this;
+        }
+
+        /** How often {@code send} and {@code sendAsync} repeat a request after a 429, from 0 to 100. The default is 3. */
+        public Builder maxRetries(int retries) {
+            maxRetries = count("maxRetries", maxRetries, retries, 0, 100);
+            return this;
+        }
+
+        /**
+         * Which requests may be repeated after a 429. By default, those with an idempotent HTTP method or an {@code
+         * Idempotency-Key} header, and with no body or one of known length.
+         */
+        public Builder retryIf(Predicate<HttpRequest> repeatable) {
+            retryIf = Arguments.once("retryIf", retryIf, repeatable);
+            return this;
+        }
+
+        /** How many callers may wait, over all hosts; 0 or more. A retry keeps its place. The default is 10,000. */
+        public Builder maxQueue(int callers) {
+            maxQueue = count("maxQueue", maxQueue, callers, 0, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** How long after its start a call stops waiting, retries included; 0 to 3,650 days. The default is 5 minutes. */
+        public Builder maxWait(Duration wait) {
+            maxWait = duration("maxWait", maxWait, wait, Duration.ZERO);
+            return this;
+        }
+
+        /**
+         * The time by which a request is taken to have reached the server even without a reply: its window starts to
+         * run, and if it was the one let out first, the next may go. The request itself is not aborted. From 1 ns to
+         * 3,650 days; the default is 10 seconds.
+         */
+        public Builder permitTimeout(Duration timeout) {
+            permitTimeout = duration("permitTimeout", permitTimeout, timeout, Duration.ofNanos(1));
+            return this;
+        }
+
+        /** How many hosts are tracked; at least 1. The default is 1,000. */
+        public Builder maxHosts(int hosts) {
+            maxHosts = count("maxHosts", maxHosts, hosts, 1, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /** How many methods are tracked, over all hosts; at least 1. The default is 10,000. */
+        public Builder maxMethods(int methods) {
+            maxMethods = count("maxMethods", maxMethods, methods, 1, Integer.MAX_VALUE);
+            return this;
+        }
+
+        /**
+         * Names what shares a request's application limit. By default it is the URI's host in lower case, with the port
+         * unless that is the scheme's usual one. Names appear in exceptions, so keep secrets out of them.
+         */
+        public Builder hostOf(Function<HttpRequest, String> name) {
+            hostOf = Arguments.once("hostOf", hostOf, name);
+            return this;
+        }
+
+        /**
+         * Names what shares a request's method limit. By default it is the HTTP method and the path, with each segment
+         * that is a number or a UUID replaced: {@code GET /users/{id}}.
+         */
+        public Builder methodOf(Function<HttpRequest, String> name) {
+            methodOf = Arguments.once("methodOf", methodOf, name);
+            return this;
+        }
+
+        /**
+         * The source of nanoseconds; by default {@link System#nanoTime}. After a fake clock has moved, any call on the
+         * limiter serves those who wait.
+         */
+        public Builder clock(LongSupplier nanos) {
+            clock = Arguments.once("clock", clock, nanos);
+            return this;
+        }
+
+        /** Makes a limiter that shares nothing with others from this builder. */
+        public UpstreamLimiter build() {
+            return build(Timer.SHARED, new SplittableRandom());
+        }
+
+        UpstreamLimiter build(Timer timer, RandomGenerator random) {
+            Map<String, List<Limit>> methods = new HashMap<>();
+            methodLimits.forEach((name, limits) -> methods.put(name, List.copyOf(limits)));
+            return new UpstreamLimiter(
+                    this,
+                    new Settings(
+                            List.copyOf(hostLimits),
+                            methods,
+                            spread,
+                            requireNonNullElse(maxQueue, 10_000),
+                            requireNonNullElse(maxWait, Duration.ofMinutes(5)).toNanos(),
+                            requireNonNullElse(permitTimeout, Duration.ofSeconds(10))
+                                    .toNanos(),
+                            requireNonNullElse(maxHosts, 1_000),
+                            requireNonNullElse(maxMethods, 10_000),
+                            requireNonNullElse(clock, System::nanoTime),
+                            timer,
+                            random));
+        }
+
+        private static void add(List<Limit> limits, Limit limit) {
+            if (limits.stream().anyMatch(other -> other.window().equals(limit.window()))) {
+                throw new IllegalArgumentException("window may have one limit, but " + limit + " is its second");
+            }
+            limits.add(limit);
+        }
+
+        private static int count(String name, @Nullable Integer current, int value, int min, int max) {
+            return (int) Arguments.inRange(name, Arguments.once(name, current, value), min, max);
+        }
+
+        private static Duration duration(String name, @Nullable Duration current, Duration value, Duration min) {
+            if (Arguments.once(name, current, value).compareTo(min) < 0 || value.compareTo(LONGEST) > 0) {
+                throw new IllegalArgumentException(
+                        name + " must be from " + min.toNanos() + " ns to 3650 days, but was " + value);
+            }
+            return value;
+        }
+    }
+}
