@@ -52,9 +52,9 @@ final class Connector implements AutoCloseable {
         uri.setTimeout(patience);
         try {
             // Keys and arguments are all ASCII, which Lettuce writes with no copy.
-            return CompletableFuture.supplyAsync(
-                            () -> client.connectAsync(StringCodec.ASCII, uri), resources.eventExecutorGroup())
-                    .thenCompose(attempt -> attempt);
+            return CompletableFuture.completedFuture(uri)
+                    .thenComposeAsync(
+                            server -> client.connectAsync(StringCodec.ASCII, server), resources.eventExecutorGroup());
         } catch (RejectedExecutionException closed) {
             return CompletableFuture.failedFuture(closed);
         }

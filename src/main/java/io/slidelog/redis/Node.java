@@ -143,7 +143,7 @@ final class Node {
     }
 
     private synchronized void gaveUpOn(CompletableFuture<?> attempt, NoAnswer error) {
-        if (attempt.equals(connecting)) {
+        if (attempt == connecting) {
             failure = error;
         }
     }

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ final class Topology {
     private final Connector connector;
     private final Map<String, Node> nodes = new ConcurrentHashMap<>();
     private final AtomicReferenceArray<@Nullable Node> owners = new AtomicReferenceArray<>(SlotHash.SLOT_COUNT);
-    private final AtomicReference<Deadline> refreshAt = new AtomicReference<>(Deadline.in(0));
+    private final AtomicLong refreshAtNanos = new AtomicLong(System.nanoTime());
     private final AtomicInteger turn = new AtomicInteger();
     private volatile boolean clustered;
 
@@ -71,8 +71,9 @@ final class Topology {
     /** Asks the next node in turn for the map, unless one was just asked. This is how a failover is noticed. */
     @SuppressWarnings("FutureReturnValueIgnored") // If this node does not answer, the next failure asks another.
     void refreshSoon() {
-        Deadline due = refreshAt.get();
-        if (nodes.size() > 1 && due.passed() && refreshAt.compareAndSet(due, Deadline.in(Node.RETRY_GAP.toNanos()))) {
+        long now = System.nanoTime();
+        long due = refreshAtNanos.get();
+        if (nodes.size() > 1 && now - due >= 0 && refreshAtNanos.compareAndSet(due, now + Node.RETRY_GAP.toNanos())) {
             List<Node> known = new ArrayList<>(nodes.values());
             refresh(known.get(Math.floorMod(turn.getAndIncrement(), known.size())));
         }

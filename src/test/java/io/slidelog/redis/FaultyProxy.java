@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Stands before a test's server, passes every request on, and loses or delays replies when told to. */
 final class FaultyProxy implements AutoCloseable {
-    private final InetAddress loopback = InetAddress.getByName(RedisProcess.HOST);
+    private final InetAddress loopback = InetAddress.getAllByName(RedisProcess.HOST)[0];
     private final ServerSocket listener = new ServerSocket(0, 50, loopback);
     private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean dropNext = new AtomicBoolean();

@@ -210,6 +210,7 @@ class RedisOutageTest extends OnOneServer {
         });
         assertThat(limiter.fallbackCount()).isEqualTo(refused);
         // Each kill can cut off one reply per thread, after its charge.
-        assertThat(quota - limiter.peek(1).remaining()).isBetween(allowed.get(), allowed.get() + threads * kills);
+        assertThat(quota - limiter.peek(1).remaining())
+                .isBetween(allowed.get(), allowed.get() + (long) threads * kills);
     }
 }

@@ -68,7 +68,7 @@ class RedisScriptsTest extends OnOneServer {
         RedisLimiter limiter = onClock(builder("2/10s").algorithm(algorithm));
         assertThat(answers(limiter, 100, 40, 40, 100)).isEqualTo("AARR");
         micros = 40 * SECOND;
-        long wait = algorithm == Algorithm.TOKEN_BUCKET ? 65 : 70;
+        int wait = algorithm == Algorithm.TOKEN_BUCKET ? 65 : 70;
         assertThat(limiter.decide(1, 1).retryAfter()).contains(Duration.ofSeconds(wait));
         assertThat(answers(limiter, 40 + wait - 1e-6, 40 + wait)).isEqualTo("RA");
     }

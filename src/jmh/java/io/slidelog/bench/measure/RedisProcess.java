@@ -52,7 +52,7 @@ public final class RedisProcess implements AutoCloseable {
 
     /** A loopback port that nothing listened on a moment ago. */
     public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getAllByName(HOST)[0])) {
             return socket.getLocalPort();
         }
     }
