@@ -28,7 +28,7 @@ page.chart('curve', () => {
   }));
   const marks = limits.map(limit => ({
     name: 'per ' + windowOf(limit), type: 'scatter', symbolSize: 10, z: 3, color: page.color('ink'),
-    label: {show: true, position: 'top', formatter: () => limit.limit, color: page.color('ink')},
+    label: {show: true, position: 'top', formatter: () => limit.limit, color: page.color('ink'), backgroundColor: page.color('card')},
     labelLayout: {hideOverlap: true},
     data: [point(limit.permits, refusedAt(limit, limit.permits))],
   }));
