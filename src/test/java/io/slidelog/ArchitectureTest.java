@@ -1,0 +1,135 @@
+package io.slidelog;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.slidelog.local.LocalLimiter;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which package may use what. A rule that matches no class fails, so a rename cannot empty one unnoticed. */
+class ArchitectureTest {
+    private static final DescribedPredicate<JavaClass> OURS = resideInAPackage("io.slidelog..");
+    private static final DescribedPredicate<JavaClass> BENCH = resideInAPackage("io.slidelog.bench..");
+    private static final DescribedPredicate<JavaClass> JDK = resideInAnyPackage("java..", "javax..", "org.jspecify..");
+
+    private static JavaClasses product;
+
+    @BeforeAll
+    static void load() {
+        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+        product = new ClassFileImporter()
+                .withImportOption(location -> !location.contains("/jmh_generated/"))
+                .importUrl(Limit.class.getProtectionDomain().getCodeSource().getLocation());
+    }
+
+    @AfterAll
+    static void release() {
+        product = null;
+    }
+
+    @Test
+    void importsFormNoCircle() {
+        slices().matching("io.(**)").should().beFreeOfCycles().check(product);
+    }
+
+    @Test
+    void theContractNeedsOnlyTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage("io.slidelog")
+                .should()
+                .onlyDependOnClassesThat(JDK.or(resideInAPackage("io.slidelog")))
+                .check(product);
+    }
+
+    @Test
+    void theLibraryNeverUsesTheBenchmark() {
+        noClasses().that(not(BENCH)).should().dependOnClassesThat(BENCH).check(product);
+    }
+
+    /** Users have only the required dependencies, and the optional ones of the package that they chose. */
+    @Test
+    void theLibraryUsesOnlyWhatItsUsersHave() {
+        var required = JDK.or(OURS).or(resideInAnyPackage("org.jctools..", "org.agrona..", "com.dynatrace.hash4j.."));
+        var integrations = resideInAnyPackage("io.slidelog.redis..", "io.slidelog.servlet..", "io.slidelog.metrics..");
+        classes()
+                .that(not(BENCH.or(integrations)))
+                .should()
+                .onlyDependOnClassesThat(required)
+                .check(product);
+        onlyUses("io.slidelog.redis..", required.or(resideInAnyPackage("io.lettuce..", "io.netty..")));
+        onlyUses("io.slidelog.servlet..", required.or(resideInAnyPackage("jakarta.servlet..", "inet.ipaddr..")));
+        onlyUses("io.slidelog.metrics..", required.or(resideInAPackage("io.micrometer..")));
+        noClasses()
+                .that(not(BENCH.or(integrations)))
+                .should()
+                .dependOnClassesThat(integrations)
+                .check(product);
+    }
+
+    @Test
+    void theClientSideNeedsOnlyTheJdkAndThisLibrary() {
+        onlyUses("io.slidelog.upstream..", JDK.or(OURS));
+        onlyUses("io.slidelog.adaptive..", JDK.or(OURS));
+    }
+
+    @Test
+    void workloadsKnowNoLimiter() {
+        var limiters = assignableTo(RateLimiter.class)
+                .or(resideInAnyPackage("io.github.bucket4j..", "io.github.resilience4j.."))
+                .or(simpleName("RateLimiter"));
+        var plain = resideInAnyPackage("io.slidelog", "io.slidelog.internal", "io.slidelog.bench.workload..");
+        onlyUses("io.slidelog.bench.workload..", not(limiters).and(not(OURS).or(plain)));
+    }
+
+    /** Data runs one way: workload, measure, results.json, report. */
+    @ParameterizedTest
+    @CsvSource({"io.slidelog.bench.results..", "io.slidelog.bench.report.."})
+    void aReportReadsResultsOnly(String reader) {
+        onlyUses(reader, not(OURS).or(resideInAnyPackage(reader, "io.slidelog.bench.results..")));
+    }
+
+    @Test
+    void theDesignsAreNotPublic() {
+        assertThat(product.that(resideInAPackage("io.slidelog.local..")))
+                .filteredOn(
+                        type -> type.isTopLevelClass() && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .map(JavaClass::getSimpleName)
+                .containsExactlyInAnyOrder("LocalLimiter", "Design", "WhenFull");
+        classes().that().implement(LocalLimiter.class).should().notBePublic().check(product);
+    }
+
+    @Test
+    void everyPackageDeclaresItsNullness() {
+        assertThat(product.stream().map(JavaClass::getPackage).distinct())
+                .filteredOn(each -> !each.isAnnotatedWith(NullMarked.class))
+                .isEmpty();
+    }
+
+    private static void onlyUses(String users, DescribedPredicate<? super JavaClass> allowed) {
+        classes()
+                .that()
+                .resideInAPackage(users)
+                .should()
+                .onlyDependOnClassesThat(allowed)
+                .check(product);
+    }
+}
