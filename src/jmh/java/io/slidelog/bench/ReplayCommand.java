@@ -95,6 +95,12 @@ final class ReplayCommand implements Callable<Integer> {
         var options = new LogOptions(timeField, keyField, forwardedPlace(), ipv6Prefix);
         PrintWriter stdout = spec.commandLine().getOut();
         PrintWriter stderr = spec.commandLine().getErr();
+        Path folder = Objects.requireNonNullElse(out, DEFAULT_OUT);
+        Path page = folder.resolve("index.html");
+        boolean wantsPage = format == Format.TEXT || out != null;
+        if (wantsPage && Files.isRegularFile(page) && !Replay.isPage(page)) {
+            throw new IOException(page + " is not from a replay and would be lost: name another folder with --out");
+        }
         if (logs.isEmpty()) {
             stderr.println("No LOG is named: reading standard input.");
         }
@@ -102,8 +108,8 @@ final class ReplayCommand implements Callable<Integer> {
                 AccessLog.read(logs.isEmpty() ? List.of(STANDARD_INPUT) : logs, options, System.in), question);
         stdout.println(format == Format.JSON ? replay.json() : replay.text());
         replay.notes().forEach(note -> stderr.println("Note: " + note));
-        if (format == Format.TEXT || out != null) {
-            Path page = write(replay.html(), Objects.requireNonNullElse(out, DEFAULT_OUT));
+        if (wantsPage) {
+            write(replay.html(), folder, page);
             (format == Format.JSON ? stderr : stdout).printf("%nPage: %s%n", page.toUri());
         }
         return ExitCode.OK;
@@ -124,9 +130,10 @@ final class ReplayCommand implements Callable<Integer> {
         };
     }
 
-    private static Path write(String html, Path folder) throws IOException {
+    private static void write(String html, Path folder, Path page) throws IOException {
         try {
-            return Files.writeString(Files.createDirectories(folder).resolve("index.html"), html);
+            Files.createDirectories(folder);
+            Files.writeString(page, html);
         } catch (FileSystemException e) {
             throw new IOException("cannot write the page into " + folder + ": name another folder with --out", e);
         }

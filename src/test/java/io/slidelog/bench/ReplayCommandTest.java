@@ -147,6 +147,19 @@ class ReplayCommandTest {
     }
 
     @Test
+    void onlyAnEarlierReplaysPageIsReplaced() throws IOException {
+        Path page = folder.resolve("index.html");
+        replay(EXAMPLE, "--limit", "7/m", "--out", folder.toString());
+        replay(EXAMPLE, "--limit", "8/m", "--out", folder.toString());
+        assertThat(Files.readString(page)).contains("refused at 8/60s");
+
+        Files.writeString(page, "mine");
+        assertThat(replay(EXAMPLE, "--limit", "8/m", "--out", folder.toString()).err)
+                .contains("would be lost");
+        assertThat(page).hasContent("mine");
+    }
+
+    @Test
     void theManualShowsWhatStandardInputGivesInAnyLocaleAndZone() throws Exception {
         Run run = replayInJvm(EXAMPLE, "-Duser.language=ar", "-Duser.country=EG", "-Duser.timezone=Asia/Kathmandu");
         assertThat(run.code).as(run.err).isZero();

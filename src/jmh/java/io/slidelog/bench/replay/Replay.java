@@ -4,6 +4,7 @@ import io.slidelog.Limit;
 import io.slidelog.bench.workload.AccessLog;
 import io.slidelog.internal.Arguments;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +75,11 @@ public final class Replay {
     /** A page with charts that needs no other file. */
     public String html() throws IOException {
         return ReplayPage.render(this);
+    }
+
+    /** Whether the file is the page of some replay, and so may be replaced by another. */
+    public static boolean isPage(Path file) throws IOException {
+        return ReplayPage.isPage(file);
     }
 
     /** What the user should know before trusting the figures. */

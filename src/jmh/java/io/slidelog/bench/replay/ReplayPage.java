@@ -4,11 +4,17 @@ import io.slidelog.bench.report.Page;
 import io.slidelog.bench.workload.AccessLog;
 import io.slidelog.bench.workload.Printable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
 /** The report as a page. The template prints and escapes all of the log's text; the script gets numbers only. */
 final class ReplayPage {
+    private static final String TITLE = "Who would have been refused";
+    private static final int HEAD_BYTES = 4096;
     private static final int NAME_CHARS = 200;
 
     private ReplayPage() {}
@@ -60,7 +66,13 @@ final class ReplayPage {
                                 outcome.refusedByPeriod(),
                                 outcome.clientsByPeak()))
                         .toList());
-        return Page.render(ReplayPage.class, "replay", "Who would have been refused", model, charts);
+        return Page.render(ReplayPage.class, "replay", TITLE, model, charts);
+    }
+
+    static boolean isPage(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(HEAD_BYTES), StandardCharsets.UTF_8).contains("<title>" + TITLE);
+        }
     }
 
     private static Section section(AccessLog log, Outcome outcome) {
