@@ -80,7 +80,7 @@ class DemoTest {
 
     @Test
     void aBusyPortOrABadLimitGetsOneLine() throws Exception {
-        try (var busy = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (var busy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String port = Integer.toString(busy.getLocalPort());
             assertComplains(demo("--port", port), "demo: cannot listen on port " + port);
             assertComplains(demo("--port", "0", "--limit", "5"), "demo: limit must be PERMITS/WINDOW");
