@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -67,7 +68,7 @@ class BucketRegistryTest {
         List<ConcurrentMap<Integer, Bucket>> maps = List.of(new ConcurrentHashMap<>(), new ConcurrentSkipListMap<>());
         for (ConcurrentMap<Integer, Bucket> map : maps) {
             BucketRegistry<Integer> registry = BucketRegistry.<Integer>builder(key -> {
-                        Thread.yield();
+                        LockSupport.parkNanos(1000);
                         return DAILY;
                     })
                     .storage(map)

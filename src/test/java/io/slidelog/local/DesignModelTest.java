@@ -68,7 +68,7 @@ class DesignModelTest {
     }
 
     private static void onEveryDesign(long seed, Consumer<History> script) {
-        assertTimeoutPreemptively(Duration.ofSeconds(120), () -> {
+        assertTimeoutPreemptively(Duration.ofMinutes(2), () -> {
             for (Design design : Design.values()) {
                 script.accept(new History(design, seed));
             }

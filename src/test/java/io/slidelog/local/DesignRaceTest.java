@@ -9,6 +9,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,7 +30,7 @@ class DesignRaceTest {
         if (other != null) {
             other.start();
             while (locksNothing ? other.isAlive() : other.getState() == Thread.State.RUNNABLE) {
-                Thread.yield();
+                LockSupport.parkNanos(1000);
             }
         }
         return reading;

@@ -48,10 +48,10 @@ class MaxKeysTest {
     void refuseLastsUntilAKeyExpiresOrIsReset() {
         LocalLimiter limiter = limiter(2, WhenFull.REFUSE);
         limiter.tryAcquire(1);
-        clock.advance(ofSeconds(400));
+        clock.advance(ofSeconds(350));
         limiter.tryAcquire(2);
-        assertThat(limiter.decide(3, 1)).isEqualTo(Decision.refuse(0, ofSeconds(600), LIMIT));
-        clock.advance(ofSeconds(600).minusNanos(1));
+        assertThat(limiter.decide(3, 1)).isEqualTo(Decision.refuse(0, ofSeconds(650), LIMIT));
+        clock.advance(ofSeconds(650).minusNanos(1));
         assertThat(limiter.tryAcquire(3)).isFalse();
         clock.advance(1);
         assertThat(limiter.tryAcquire(3)).isTrue();
