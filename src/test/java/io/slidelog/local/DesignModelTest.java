@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.logging.Logger;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
@@ -57,9 +58,16 @@ class DesignModelTest {
 
     @Property(tries = 80, seed = "16")
     void maxKeys(@ForAll long seed) {
-        onEveryDesign(
-                seed,
-                history -> history.limits(2, 5, 1L << 30).bounded().start(16).play(400));
+        Logger logger = Logger.getLogger("io.slidelog");
+        logger.setFilter(overflowWarning -> false);
+        try {
+            onEveryDesign(
+                    seed,
+                    history ->
+                            history.limits(2, 5, 1L << 30).bounded().start(16).play(400));
+        } finally {
+            logger.setFilter(null);
+        }
     }
 
     @Property(tries = 100, seed = "17")

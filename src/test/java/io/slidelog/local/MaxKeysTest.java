@@ -9,6 +9,8 @@ import io.slidelog.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.logging.Logger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -20,9 +22,21 @@ class MaxKeysTest {
     private static final Limit LIMIT = Limit.parse("1/1000s");
 
     private final FakeClock clock = new FakeClock();
+    private final List<String> warnings = new ArrayList<>();
+    private final Logger logger = Logger.getLogger("io.slidelog");
 
     @Parameter
     Design design;
+
+    @BeforeEach
+    void collectWarnings() {
+        logger.setFilter(entry -> !warnings.add(entry.getLevel() + " " + entry.getMessage()));
+    }
+
+    @AfterEach
+    void stopCollecting() {
+        logger.setFilter(null);
+    }
 
     private LocalLimiter limiter(long maxKeys, WhenFull whenFull) {
         return Designs.builder(design, List.of(LIMIT))
@@ -81,17 +95,10 @@ class MaxKeysTest {
 
     @Test
     void warnsAtMostOnceAMinute() {
-        List<String> warnings = new ArrayList<>();
-        Logger logger = Logger.getLogger("io.slidelog");
-        logger.setFilter(entry -> !warnings.add(entry.getLevel() + " " + entry.getMessage()));
-        try {
-            LocalLimiter limiter = limiter(1, WhenFull.REFUSE);
-            for (int second = 0; second <= 121; second++) {
-                limiter.tryAcquire(second);
-                clock.advance(ofSeconds(1));
-            }
-        } finally {
-            logger.setFilter(null);
+        LocalLimiter limiter = limiter(1, WhenFull.REFUSE);
+        for (int second = 0; second <= 121; second++) {
+            limiter.tryAcquire(second);
+            clock.advance(ofSeconds(1));
         }
         assertThat(warnings)
                 .hasSize(3)
