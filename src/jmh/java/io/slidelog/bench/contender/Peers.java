@@ -71,7 +71,8 @@ final class Peers {
                 Promise.RATE_AND_BURST,
                 "A Guava RateLimiter per key in a ConcurrentHashMap",
                 "It spaces requests evenly, starts empty and saves up only one second of permits, so it refuses bursts"
-                        + " that the limit allows. Where it admits less, its time is for other work." + NO_EVICTION,
+                        + " that the limit allows. Where it admits less, its time is for other work. Those savings can"
+                        + " double a window as short as the audit's, but add little to a long one." + NO_EVICTION,
                 """
                 double perSecond = $PERMITS * 1e9 / $WINDOW.toNanos();
                 ConcurrentMap<Long, RateLimiter> limiters = new ConcurrentHashMap<>();

@@ -19,6 +19,7 @@ final class Profiler {
     /** Allocation and contention look the same all through a pass, so a part of it will do. */
     private static final int PART_CHUNKS = 200;
 
+    private static final int PASSES_BEFORE_EMPTY = 3;
     private static final double LONGEST_SECONDS = 30;
 
     private final Trial trial;
@@ -96,22 +97,26 @@ final class Profiler {
         boolean cpu = kind == Profile.Kind.CPU;
         long[][] chunks = cpu ? trial.chunks : trial.first(PART_CHUNKS);
         long start = System.nanoTime();
-        String action = "start,";
-        double seconds;
-        do {
+        for (int passes = 0; wantsMore(cpu, passes, (System.nanoTime() - start) / 1e9); passes++) {
             try (Subject subject = trial.prepare(chunks)) {
-                profiler.execute(action + options);
+                profiler.execute((passes == 0 ? "start," : "resume,") + options);
                 try {
                     trial.run(subject, chunks);
                 } finally {
                     profiler.stop();
                 }
             }
-            action = "resume,";
-            seconds = (System.nanoTime() - start) / 1e9;
-        } while (seconds < trial.effort.seconds() / Profile.Kind.values().length
-                || (cpu && profiler.getSamples() < trial.effort.minSamples() && seconds < LONGEST_SECONDS));
+        }
         return Stacks.parse(profiler.execute("collapsed,samples,simple"), !cpu);
+    }
+
+    private boolean wantsMore(boolean cpu, int passes, double seconds) {
+        if (passes == 0 || seconds < trial.effort.seconds() / Profile.Kind.values().length) {
+            return true;
+        }
+        return cpu
+                ? profiler.getSamples() < trial.effort.minSamples() && seconds < LONGEST_SECONDS
+                : profiler.getSamples() == 0 && passes < PASSES_BEFORE_EMPTY;
     }
 
     private Profile store(Profile.Kind kind, String event, Stacks stacks) throws IOException {

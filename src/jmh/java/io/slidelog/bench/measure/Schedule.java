@@ -89,24 +89,26 @@ final class Schedule {
                 addRound(jobs, shift, contender -> timing(contender, members, groups));
             }
         }
-        if (preset == Preset.SMOKE) {
-            addRound(
-                    jobs,
-                    0,
-                    contender -> Stream.of(
-                                    latency(contender),
-                                    auditAndMemory(contender),
-                                    pauses(contender),
-                                    profiles(contender))
-                            .flatMap(List::stream)
-                            .toList());
-        } else {
-            addRound(jobs, 0, this::latency);
-            addRound(jobs, 0, this::auditAndMemory);
-            addRound(jobs, 0, this::pauses);
-            addRound(jobs, 0, this::profiles);
+        addRound(jobs, 0, this::latency);
+        addRound(jobs, 0, this::auditAndMemory);
+        addRound(jobs, 0, this::pauses);
+        addRound(jobs, 0, this::profiles);
+        return preset == Preset.SMOKE && headlineForks == 1 ? oneForEachContender(jobs) : jobs;
+    }
+
+    /** Starting JVMs would be most of a smoke run. */
+    private static List<Job> oneForEachContender(List<Job> jobs) {
+        Map<String, Job> merged = new LinkedHashMap<>();
+        for (Job job : jobs) {
+            merged.merge(
+                    job.contender(),
+                    job,
+                    (first, second) -> new Job(
+                            first.contender(),
+                            Stream.concat(first.steps().stream(), second.steps().stream())
+                                    .toList()));
         }
-        return jobs;
+        return List.copyOf(merged.values());
     }
 
     private void addRound(List<Job> jobs, int shift, Function<Contender, List<Step>> steps) {

@@ -1,0 +1,89 @@
+package io.slidelog.bench.results;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResultsFileTest {
+    @TempDir
+    Path folder;
+
+    private static String version1() throws IOException {
+        return Resources.toString(Resources.getResource("results/version-1.json"), StandardCharsets.UTF_8);
+    }
+
+    private Results read(String text) throws IOException {
+        return ResultsFile.read(Files.writeString(folder.resolve(ResultsFile.NAME), text));
+    }
+
+    @Test
+    void writesVersion1AsItReadsIt() throws IOException {
+        Path copy = folder.resolve("copy.json");
+        ResultsFile.write(read(version1()), copy);
+        assertThat(new ObjectMapper().readTree(copy.toFile())).isEqualTo(new ObjectMapper().readTree(version1()));
+    }
+
+    @Test
+    void eachForkCountsOnceInTheInterval() throws IOException {
+        Timing timing = read(version1()).timings().get(0);
+        Estimate time = timing.nanosPerRequest();
+        // The forks' means are 10, 12 and 14, and Student's t for two degrees of freedom is 4.303.
+        assertThat(time.mean()).isCloseTo(12, within(1e-9));
+        assertThat(time.high()).isCloseTo(12 + 4.303 * 2 / Math.sqrt(3), within(1e-3));
+        assertThat(timing.shareAdmitted()).isEqualTo(0.5);
+        assertThat(timing.bytesPerRequest()).isEqualTo(8);
+        assertThat(timing.gcMillisPerSample()).isEqualTo(1);
+    }
+
+    @Test
+    void oneForkTellsNothingApart() {
+        assertThat(Estimate.of(1).overlaps(Estimate.of(100, 101))).isTrue();
+        assertThat(Estimate.of(1, 1.1).overlaps(Estimate.of(100, 101))).isFalse();
+    }
+
+    @Test
+    void aByteOrderMarkCrlfAndUnknownFieldsChangeNothing() throws IOException {
+        String saved = "\uFEFF" + version1().replace("\n", "\r\n").replace("\"seed\":", "\"later\": [1], \"seed\":");
+        assertThat(read(saved)).isEqualTo(read(version1()));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            "formatVersion": 1    | "formatVersion": 2    | use a newer slidelog
+            "formatVersion": 1    | "format": 1           | not a results file
+            "nanos": 9000,        | ''                    | timings[0].forks[0].samples[0].nanos: a value is missing
+            "nanos": 9000         | "nanos": "soon"       | timings[0].forks[0].samples[0].nanos: a value is not
+            "nanos": 9000         | "nanos": -1           | must be positive
+            "audits": [           | "audits": [null,      | audits[0]: a value is missing
+            "id": "b"             | "id": "c"             | not among the contenders
+            flame/a/cpu.collapsed | ../../cpu.collapsed   | path must be flame/
+            "redis": {            | "redis": {{           | not JSON at line
+            """)
+    void damageIsNamedInOneLine(String from, String to, String message) throws IOException {
+        String damaged = version1().replace(from, to);
+        assertThatThrownBy(() -> read(damaged))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining(ResultsFile.NAME)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 500})
+    void aFileCutShortIsAnError(int length) throws IOException {
+        String start = version1().substring(0, length);
+        assertThatThrownBy(() -> read(start)).isInstanceOf(IOException.class).hasMessageContaining(ResultsFile.NAME);
+    }
+}
