@@ -18,6 +18,7 @@ record Answer(
         String pick,
         String headline,
         String why,
+        List<Bar> bars,
         List<Stat> stats,
         List<String> warnings,
         List<String> ruledOut) {
@@ -30,6 +31,9 @@ record Answer(
         NONE
     }
 
+    /** A limiter that qualifies, with its figure as text and in percent of the worst. */
+    record Bar(String id, String value, long percent, boolean leads) {}
+
     record Stat(String value, String label) {}
 
     static Answer of(Figures figures, Recommendation rule) {
@@ -38,7 +42,7 @@ record Answer(
         if (rule.tied().isEmpty()) {
             String why = "No limiter of this run both gives " + asked(figures, rule) + " and has a figure for "
                     + rule.priority().label() + " on " + Words.cell(rule.cell()) + ".";
-            return new Answer(Verdict.NONE, "", "None qualifies", why, List.of(), warnings, ruledOut);
+            return new Answer(Verdict.NONE, "", "None qualifies", why, List.of(), List.of(), warnings, ruledOut);
         }
         Timed pick = rule.pick().orElseThrow();
         return new Answer(
@@ -46,6 +50,7 @@ record Answer(
                 pick.id(),
                 headline(figures, rule, pick),
                 why(figures, rule, pick),
+                bars(figures, rule),
                 stats(figures, pick),
                 warnings,
                 ruledOut);
@@ -117,6 +122,17 @@ record Answer(
             bounds.add("a p99 of " + Words.nanos(asked.maxP99Nanos().doubleValue()));
         }
         return Words.need(rule.need()) + (bounds.isEmpty() ? "" : " within " + Words.list(bounds));
+    }
+
+    private static List<Bar> bars(Figures figures, Recommendation rule) {
+        double worst = value(figures, rule, rule.ranked().get(rule.ranked().size() - 1));
+        return rule.ranked().stream()
+                .map(row -> new Bar(
+                        row.id(),
+                        rule.priority().format(value(figures, rule, row)),
+                        worst > 0 ? Math.round(100 * value(figures, rule, row) / worst) : 0,
+                        rule.tied().contains(row)))
+                .toList();
     }
 
     private static List<Stat> stats(Figures figures, Timed pick) {

@@ -87,8 +87,8 @@ final class Losses {
                             + Words.times(ours / theirs) + ", on "
                             + Words.cell(worst.pick().timing().cell())
                             + (figures.didOtherWork(worst.rival()) ? ", where it did other work)" : ")")
-                    : "has a lower " + measure.label() + " (" + measure.format(theirs) + " against "
-                            + measure.format(ours) + ")";
+                    : (measure == Priority.LATENCY ? "has a lower " : "needs less ") + measure.label() + " ("
+                            + measure.format(theirs) + " against " + measure.format(ours) + ")";
             losses.add(new Loss(worst.rival().id(), measure, ours / theirs, text));
         }
         return losses;

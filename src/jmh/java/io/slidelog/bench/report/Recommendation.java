@@ -40,6 +40,11 @@ record Recommendation(
                 dropped.put(contender.id(), objection.get());
             } else if (row.isEmpty()) {
                 dropped.put(contender.id(), "not timed under these conditions");
+            } else if (refusedItsWork(figures, row.get())) {
+                dropped.put(
+                        contender.id(),
+                        "refuses early, and here admitted only "
+                                + Words.percent(row.get().shareAdmitted()));
             } else if (priority.of(row.get(), figures).isEmpty()) {
                 dropped.put(contender.id(), priority.label() + " was not measured");
             } else {
@@ -74,6 +79,16 @@ record Recommendation(
                 .findFirst()
                 .or(() -> pastBound(Priority.IDLE_MEMORY, idle, asked.maxBytesPerKey()))
                 .or(() -> pastBound(Priority.LATENCY, figures.p99(contender.id()), asked.maxP99Nanos()));
+    }
+
+    /**
+     * Refusing is cheap, so a limiter must not win by turning away what the limit allows. A low share alone does not show
+     * that, since less time passes, and so fewer permits come back, in a faster run.
+     */
+    private static boolean refusedItsWork(Figures figures, Timed row) {
+        return figures.didOtherWork(row)
+                && row.shareAdmitted() < figures.yardstick(row.timing().cell()).shareAdmitted()
+                && figures.audits(row.id()).stream().anyMatch(audit -> audit.earlyRefusals() > 0);
     }
 
     /** Whether an audit disproved what the contender itself promises. */

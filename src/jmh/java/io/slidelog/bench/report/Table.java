@@ -47,8 +47,8 @@ record Table(String caption, List<Column> columns, List<Row> rows) {
             this(text, tone, "", null);
         }
 
-        Entry(Plot plot) {
-            this("", Tone.PLAIN, "", plot);
+        Entry(Plot plot, Tone tone) {
+            this("", tone, "", plot);
         }
 
         Entry noting(String note) {

@@ -73,7 +73,7 @@ final class TimeTables {
                 List.of(
                         new Entry(rank + row.id()),
                         new Entry(Words.number(row.mean())),
-                        new Entry(plot(row, scale)),
+                        new Entry(plot(row, scale), promise(row.contender()).tone()),
                         new Entry(Words.interval(row.time()), Tone.MUTED),
                         new Entry(Words.times(
                                 row.mean() / figures.yardstick(timing.cell()).mean())),

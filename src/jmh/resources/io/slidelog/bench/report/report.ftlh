@@ -17,7 +17,8 @@
     <#assign answer = position.answer>
     <#if position.when == initial><#assign initialAdvice = position.advice></#if>
 <div class="answer ${answer.verdict?lower_case}" data-when="${position.when}" data-advice="${position.advice}" data-pick="${answer.pick}"<#if position.when != initial> hidden</#if>>
-<h2>${answer.headline}</h2><p class="why">${answer.why}</p>
+<div class="columns"><div><h2>${answer.headline}</h2><p class="why">${answer.why}</p></div>
+<#list answer.bars><div class="bars"><#items as bar><span>${bar.id}</span><i<#if bar.leads> class="leads"</#if> style="width:${bar.percent?c}%"></i><span class="num">${bar.value}</span></#items></div></#list></div>
 <#list answer.stats><div class="stats"><#items as stat><div><b>${stat.value}</b>${stat.label}</div></#items></div></#list>
 <#list answer.warnings as warning><p class="note warn">${warning}</p></#list>
 </div>
@@ -37,7 +38,7 @@
     </div>
     <details><summary>How this was decided</summary>
       <ol>
-        <li>Drop what promises less than is needed, what the audit caught breaking its promise, and what is known to be racy, caught or not.</li>
+        <li>Drop what promises less than is needed, what the audit caught breaking its promise, what would win by refusing requests that had room, and what is known to be racy, caught or not.</li>
         <li>Drop what is past the run's bounds on memory per idle key and on p99, if it has any.</li>
         <li>Rank the rest by what matters most.</li>
         <li>Call a tie where the 95% intervals across forks overlap. Memory and p99 are measured once, and tie when they are close.</li>
@@ -60,7 +61,7 @@
 <#list rankings>
 <section id="ranking">
   <h2>Ranking</h2>
-  <p class="muted">Wall time over requests: less is better, and with threads it is not a call's latency. Grey rows are there to compare with, and are no candidates.</p>
+  <p class="muted">Wall time over requests, whatever the promise: less is better, and with threads it is not a call's latency. A green bar is an exact limiter, an amber one promises less and a red one nothing. Grey rows are there to compare with, and are never candidates.</p>
   <#items as ranking>
   <div class="ranking" data-when="${ranking?index?c}" data-workload="${ranking.workload}" data-threads="${ranking.threads}" data-dispatch="${ranking.dispatch}" data-group="${ranking.group}"<#if !ranking?is_first> hidden</#if>>
     <h3>${ranking.table.caption}</h3>

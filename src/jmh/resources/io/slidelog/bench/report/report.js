@@ -43,10 +43,10 @@
       const colorOf = line => line.name === pick ? page.color('accent') : line.reference ? page.color('muted')
         : page.palette[1 + page.data.contenders.indexOf(line.name) % (page.palette.length - 1)];
       return {
-        grid: {top: 34, right: narrow ? 24 : 190, bottom: narrow ? 34 + 24 * Math.ceil(chart.lines.length / 2.5) : 28},
+        grid: {top: 34, right: narrow ? 24 : 190, bottom: narrow ? 34 + 24 * Math.ceil(chart.lines.length / 2.5) : 36},
         legend: narrow ? {bottom: 0, left: 0, itemWidth: 16} : {orient: 'vertical', right: 0, top: 'middle'},
         tooltip: {order: 'valueAsc', valueFormatter: value => value > 0 ? duration(value) : 'not measured'},
-        xAxis: {type: 'category', data: chart.steps, name: chart.xTitle, nameLocation: 'middle', nameGap: 36},
+        xAxis: {type: 'category', data: chart.steps, name: chart.xTitle, nameLocation: 'middle', nameGap: chart.steps.some(step => step.includes('\n')) ? 38 : 28},
         yAxis: {type: 'log', name: chart.yTitle + ', log scale', nameTextStyle: {align: 'left'}, axisLabel: {formatter: duration}},
         series: chart.lines.map(line => ({
           type: 'line',
@@ -75,11 +75,12 @@
       holder.replaceChildren();
       return;
     }
-    // The sandbox keeps the graph's own script away from this page; its search box is a modal prompt.
-    const frame = page.el('iframe', {sandbox: 'allow-scripts allow-modals', title: 'Flame graph'});
+    // Not sandboxed: the graph measures itself once, as it loads, and a frame in another process has no size by then.
+    const frame = page.el('iframe', {title: 'Flame graph'});
     frame.style.height = 16 * flame.dataset.depth + 90 + 'px';
     const bytes = Uint8Array.from(atob(flame.dataset.graph), character => character.charCodeAt(0));
-    frame.srcdoc = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text();
+    const html = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text();
+    frame.srcdoc = html.replace('<head>', '<head><base target="_blank"><style>h1 {visibility: hidden}</style>');
     if (!flame.hidden) {
       holder.replaceChildren(frame);
       holder.scrollTop = holder.scrollHeight;

@@ -120,6 +120,19 @@ class RecommendationTest {
     }
 
     @Test
+    void nothingWinsByRefusingWhatTheLimitAllows() {
+        runs.exact("log", 300, 301).add("pacer", Kind.PEER, Promise.RATE_AND_BURST, 1);
+        runs.timings.remove(1);
+        runs.time("pacer", Runs.HEADLINE, 0.2, 100, 101);
+        assertThat(answer(Need.APPROXIMATE, Priority.SPEED).warnings())
+                .anyMatch(warning -> warning.startsWith("Other work: pacer"));
+
+        runs.audit("pacer", 1, 0, 500);
+        assertThat(answer(Need.APPROXIMATE, Priority.SPEED).ruledOut())
+                .containsExactly("pacer: refuses early, and here admitted only 20%.");
+    }
+
+    @Test
     void boundsAreInclusiveUseTheWorstScenarioAndAreNotMetByWhatWasNotMeasured() {
         runs.exact("big", 10, 11).memory("big", 200.5, 0).latency("big", "uniform", 1);
         runs.exact("jerky", 20, 21).memory("jerky", 1, 0);
@@ -159,7 +172,7 @@ class RecommendationTest {
         assertThat(losses("a"))
                 .containsExactly(
                         "b is faster in 1 of 3 timings (up to 3.00×, on hot, direct, 2 threads).",
-                        "bucket, which is ruled out, has a lower memory per full key (50.0 B against 900 B).");
+                        "bucket, which is ruled out, needs less memory per full key (50.0 B against 900 B).");
     }
 
     @Test

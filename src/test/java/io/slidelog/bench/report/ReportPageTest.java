@@ -54,6 +54,7 @@ class ReportPageTest {
     void opensOnTheAnswerThatTheSummaryGives() {
         browser.open(full);
         assertThat(browser.texts("section:first-of-type " + ANSWER + "h2")).containsExactly("Use lock-free");
+        assertThat(browser.texts(ANSWER + ".bars span")).startsWith("lock-free", "100 ns", "hash-locked", "500 ns");
         assertThat(summary).contains("## Use lock-free", browser.text(ANSWER + ".why"));
         assertThat(browser.text(".advice:not([hidden]) pre")).contains(".design(lock-free)");
         assertThat(browser.text(".advice:not([hidden]) .losses")).contains("hash-locked is faster", "hot-open");
@@ -79,7 +80,8 @@ class ReportPageTest {
 
         browser.click("#priority [value=speed]").click("#workload [value=zipf]").click("#need [value=approximate]");
         assertThat(browser.text(ANSWER + "h2")).isEqualTo("A tie: token-bucket and fixed-window");
-        assertThat(browser.text(ANSWER + ".note")).startsWith("Other work: guava");
+        assertThat(browser.click(".ruled-out:not([hidden]) summary").text(".ruled-out:not([hidden])"))
+                .contains("guava: refuses early");
     }
 
     @Test
@@ -109,9 +111,9 @@ class ReportPageTest {
 
     @Test
     void fitsADesktopAndAPhone() {
-        assertThat(browser.open(full).scrollsSideways()).isFalse();
-        assertThat(browser.width(390).dark(true).scrollsSideways()).isFalse();
-        browser.width(1280).dark(false);
+        assertThat(browser.width(390).dark(true).open(full).scrollsSideways()).isFalse();
+        assertThat(framesDrawn()).contains("lock-free.tryAcquire");
+        assertThat(browser.width(1280).dark(false).scrollsSideways()).isFalse();
     }
 
     @Test
@@ -157,6 +159,7 @@ class ReportPageTest {
         driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
         driver.switchTo().frame(driver.findElement(By.cssSelector("#flame-frame iframe")));
         driver.findElement(By.id("canvas"));
+        assertThat((Long) browser.script("return canvasWidth")).isGreaterThan(300);
         var titles = (List<?>) browser.script("return levels.flat().map(frame => frame.title)");
         driver.switchTo().defaultContent();
         return titles.stream().map(String.class::cast).toList();
