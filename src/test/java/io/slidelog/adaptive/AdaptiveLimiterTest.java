@@ -1,6 +1,5 @@
 package io.slidelog.adaptive;
 
-import static io.slidelog.adaptive.AdaptiveLimiter.builder;
 import static io.slidelog.adaptive.Driver.MS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -19,7 +18,8 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
 class AdaptiveLimiterTest {
-    private final Driver driver = new Driver(builder().limits(1, 2, 10).partitions("reads", "writes"));
+    private final Driver driver =
+            new Driver(AdaptiveLimiter.builder().limits(1, 2, 10).partitions("reads", "writes"));
     private final AdaptiveLimiter limiter = driver.limiter;
 
     private long completed(Outcome outcome) {
@@ -41,8 +41,8 @@ class AdaptiveLimiterTest {
 
     @Test
     void partitionsShareTheLimitAndCountApart() {
-        limiter.partition("reads").tryAcquire().orElseThrow();
-        limiter.tryAcquire().orElseThrow();
+        assertThat(limiter.partition("reads").tryAcquire()).isPresent();
+        assertThat(limiter.tryAcquire()).isPresent();
         assertThat(QueueTest.reason(limiter.partition("writes").acquireAsync())).isEqualTo(Rejection.LIMIT);
 
         var partitions = limiter.snapshot().partitions();
@@ -83,7 +83,8 @@ class AdaptiveLimiterTest {
 
     @Test
     void theSnapshotShowsTheLastWindow() {
-        var steady = new Driver(builder().algorithm(Algorithm.FIXED).limits(1, 1, 1));
+        var steady =
+                new Driver(AdaptiveLimiter.builder().algorithm(Algorithm.FIXED).limits(1, 1, 1));
         steady.saturate(100, 10 * MS, Outcome.SUCCESS);
         assertThat(steady.limiter.snapshot().latency()).hasMillis(10);
         assertThat(steady.limiter.snapshot().throughput()).isEqualTo(100);
@@ -179,7 +180,7 @@ class AdaptiveLimiterTest {
                 heard.add(event);
             }
         };
-        var observed = new Driver(builder()
+        var observed = new Driver(AdaptiveLimiter.builder()
                 .limits(1, 2, 2)
                 .sampling(4, Duration.ofMillis(1))
                 .observer(broken)
@@ -195,17 +196,19 @@ class AdaptiveLimiterTest {
 
     @Test
     void badArgumentsAreNamed() {
-        refused("min must be from 1", () -> builder().limits(0, 1, 1));
-        refused("initial must be from 2 to 4", () -> builder().limits(2, 5, 4));
-        refused("max must be from 5", () -> builder().limits(5, 5, 4));
-        refused("limits may be set once", () -> builder().limits(1, 1, 1).limits(1, 1, 1));
-        refused("decrease", () -> builder().maxStep(1, 0));
-        refused("minSamples", () -> builder().sampling(2, Duration.ofSeconds(1)));
-        refused("maxWait", () -> builder().queue(1, Duration.ZERO));
-        refused("but was \"a\"", () -> builder().partitions("a", "a"));
+        refused("min must be from 1", () -> AdaptiveLimiter.builder().limits(0, 1, 1));
+        refused("initial must be from 2 to 4", () -> AdaptiveLimiter.builder().limits(2, 5, 4));
+        refused("max must be from 5", () -> AdaptiveLimiter.builder().limits(5, 5, 4));
+        refused(
+                "limits may be set once",
+                () -> AdaptiveLimiter.builder().limits(1, 1, 1).limits(1, 1, 1));
+        refused("decrease", () -> AdaptiveLimiter.builder().maxStep(1, 0));
+        refused("minSamples", () -> AdaptiveLimiter.builder().sampling(2, Duration.ofSeconds(1)));
+        refused("maxWait", () -> AdaptiveLimiter.builder().queue(1, Duration.ZERO));
+        refused("but was \"a\"", () -> AdaptiveLimiter.builder().partitions("a", "a"));
         refused(
                 "from 1 to 64",
-                () -> builder()
+                () -> AdaptiveLimiter.builder()
                         .partitions(
                                 IntStream.range(0, 65).mapToObj(i -> "p" + i).toArray(String[]::new)));
         refused("[default, reads, writes]", () -> limiter.partition("raeds"));

@@ -125,7 +125,7 @@ class QueueTest {
     @Test
     void aBlockedThreadTimesOutByItself() {
         var quick = single(1, Duration.ofMillis(5)).build();
-        quick.tryAcquire().orElseThrow();
+        assertThat(quick.tryAcquire()).isPresent();
         assertThatThrownBy(quick::acquire).isInstanceOf(RejectedException.class).hasMessageEndingWith("QUEUE_TIMEOUT");
         assertThat(quick.snapshot().queued()).isZero();
     }
@@ -134,7 +134,7 @@ class QueueTest {
     void aSweeperTimesOutAFutureWithNoTraffic() {
         try (var swept =
                 single(1, Duration.ofMillis(5)).sweepEvery(Duration.ofMillis(1)).build()) {
-            swept.tryAcquire().orElseThrow();
+            assertThat(swept.tryAcquire()).isPresent();
             assertThatThrownBy(swept.acquireAsync()::get).hasMessageEndingWith("QUEUE_TIMEOUT");
         }
     }
