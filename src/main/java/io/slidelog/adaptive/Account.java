@@ -8,7 +8,6 @@ import java.util.function.ToLongFunction;
 
 /** One partition's counts, guarded by the {@link Ledger}'s lock. */
 final class Account {
-    final int index;
     final String name;
     private final long[] completed = new long[Outcome.values().length];
     private final long[] rejected = new long[Rejection.values().length];
@@ -17,8 +16,7 @@ final class Account {
     long reaped;
     long orphaned;
 
-    Account(int index, String name) {
-        this.index = index;
+    Account(String name) {
         this.name = name;
     }
 

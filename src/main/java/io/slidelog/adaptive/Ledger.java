@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  * queue and the counts consistent. No code of the user's runs under it: the clock is read before, and observers and
  * futures hear afterwards.
  *
- * <p>Completing, reaping and resetting all free a permit's place in {@link Slots}, which is what makes a second, late or
- * stale completion do nothing.
+ * <p>Permits in flight form a ring through a fixed point, so completing one takes constant time and abandoned ones can
+ * be found. A permit counts if and only if it is in the ring: completing, reaping and resetting all unlink it, which is
+ * what makes a second, late or stale completion do nothing.
  *
  * <p>Whenever the lock is free, the queue is empty or the limit is reached. So a new call cannot pass a waiting one.
  */
@@ -35,25 +35,27 @@ final class Ledger {
     private final Callbacks callbacks;
     private final List<Account> accounts;
     private final Set<Waiter> queue = new LinkedHashSet<>();
-    private final Slots slots = new Slots();
+    /** No permit, but the ring's fixed point: its {@code next} is the oldest permit. */
+    private final Held ring;
 
     private Learner learner;
     private volatile int limit;
+    private int inFlight;
     private boolean draining;
     private long generation;
     private long samples;
 
     private final class Held implements Permit {
-        final int slot;
-        final long ticket;
+        final Account account;
         final long start;
         final int inFlightAtStart;
+        Held previous = this;
+        Held next = this;
 
-        Held(int slot) {
-            this.slot = slot;
-            ticket = slots.ticket(slot);
-            start = slots.start(slot);
-            inFlightAtStart = slots.taken();
+        Held(Account account, long start, int inFlightAtStart) {
+            this.account = account;
+            this.start = start;
+            this.inFlightAtStart = inFlightAtStart;
         }
 
         @Override
@@ -66,9 +68,8 @@ final class Ledger {
         this.settings = settings;
         this.callbacks = callbacks;
         clock = settings.clock();
-        accounts = IntStream.range(0, settings.partitions().size())
-                .mapToObj(index -> new Account(index, settings.partitions().get(index)))
-                .toList();
+        accounts = settings.partitions().stream().map(Account::new).toList();
+        ring = new Held(accounts.get(0), 0, 0);
         learner = new Learner(settings);
         limit = learner.limit();
     }
@@ -92,7 +93,7 @@ final class Ledger {
         List<Waiter> answered;
         lock.lock();
         try {
-            if (slots.taken() < limit && !draining) {
+            if (inFlight < limit && !draining) {
                 return admit(account, now);
             }
             reason = draining ? Rejection.DRAINING : Rejection.LIMIT;
@@ -116,7 +117,7 @@ final class Ledger {
             answered = serveQueue(waiter.since);
             if (draining) {
                 reject(waiter, Rejection.DRAINING);
-            } else if (slots.taken() < limit) {
+            } else if (inFlight < limit) {
                 waiter.permit = admit(account, waiter.since);
             } else if (queue.size() < settings.queue().size()) {
                 queued = queue.add(waiter);
@@ -158,11 +159,15 @@ final class Ledger {
         List<Waiter> answered;
         lock.lock();
         try {
-            for (int slot = 0; slot < slots.capacity(); slot++) {
-                if (slots.isTaken(slot) && now - slots.start(slot) >= settings.ttlNanos()) {
-                    release(slot).reaped++;
+            // Walks the whole ring, since a clock that stepped back leaves it out of order.
+            for (Held held = ring.next; held != ring; ) {
+                Held next = held.next;
+                if (now - held.start >= settings.ttlNanos()) {
+                    release(held);
+                    held.account.reaped++;
                     reaped++;
                 }
+                held = next;
             }
             answered = serveQueue(now);
         } finally {
@@ -189,10 +194,9 @@ final class Ledger {
         List<Waiter> answered;
         lock.lock();
         try {
-            for (int slot = 0; slot < slots.capacity(); slot++) {
-                if (slots.isTaken(slot)) {
-                    release(slot).orphaned++;
-                }
+            while (ring.next != ring) {
+                ring.next.account.orphaned++;
+                release(ring.next);
             }
             answered = rejectQueue(Rejection.RESET);
             generation++;
@@ -231,17 +235,16 @@ final class Ledger {
 
     private boolean finish(Held held, Outcome outcome) {
         long now = clock.getAsLong();
-        Account account;
         int before;
         int after;
         List<Waiter> answered;
         lock.lock();
         try {
-            if (slots.ticket(held.slot) != held.ticket) {
+            if (held.next == held) {
                 return false;
             }
-            account = release(held.slot);
-            account.count(outcome);
+            release(held);
+            held.account.count(outcome);
             if (learner.learn(outcome, held.start, now, held.inFlightAtStart)) {
                 samples++;
             }
@@ -254,7 +257,7 @@ final class Ledger {
         } finally {
             lock.unlock();
         }
-        callbacks.completed(account.name, outcome, Math.max(0, now - held.start));
+        callbacks.completed(held.account.name, outcome, Math.max(0, now - held.start));
         callbacks.limitChanged(before, after);
         Waiter.handOver(answered, callbacks);
         return true;
@@ -272,15 +275,23 @@ final class Ledger {
     // The rest runs under the lock.
 
     private Held admit(Account account, long now) {
+        Held held = new Held(account, now, ++inFlight);
+        held.previous = ring.previous;
+        held.next = ring;
+        held.previous.next = held;
+        ring.previous = held;
         account.inFlight++;
         account.admitted++;
-        return new Held(slots.take(account.index, now));
+        return held;
     }
 
-    private Account release(int slot) {
-        Account account = accounts.get(slots.release(slot));
-        account.inFlight--;
-        return account;
+    private void release(Held held) {
+        held.previous.next = held.next;
+        held.next.previous = held.previous;
+        held.previous = held;
+        held.next = held;
+        held.account.inFlight--;
+        inFlight--;
     }
 
     /** Answers waiters from the front for as long as they are overdue or there is room. */
@@ -293,7 +304,7 @@ final class Ledger {
             Waiter waiter = waiters.next();
             if (now - waiter.since >= maxWaitNanos()) {
                 reject(waiter, Rejection.QUEUE_TIMEOUT);
-            } else if (slots.taken() < limit) {
+            } else if (inFlight < limit) {
                 waiter.permit = admit(waiter.account, now);
             } else {
                 break;
