@@ -72,7 +72,7 @@ public record KeyStreams(long seed, long[] trace) {
         private static final long FIBONACCI = inverse(GOLDEN);
 
         static long key(int index) {
-            long n = index / 5 + 1;
+            long n = index / 5 + 1L;
             long foldsToZero = n << Integer.SIZE | n;
             long zeroAtBothEnds = n << 22;
             return switch (index % 5) {
