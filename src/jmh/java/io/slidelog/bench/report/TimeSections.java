@@ -60,8 +60,9 @@ final class TimeSections {
             Function<Cell, String> heading = cell -> Words.count(step.applyAsLong(cell));
             List<String> steps = cells.stream()
                     .map(cell -> heading.apply(cell)
-                            + (sweep == Sweep.THREADS && figures.oversubscribed(cell.threads()) ? "\nover cores" : ""))
+                            + (sweep == Sweep.THREADS && figures.oversubscribed(cell.threads()) ? "*" : ""))
                     .toList();
+            boolean crowded = steps.stream().anyMatch(name -> name.endsWith("*"));
             var lines = new ArrayList<Chart.Line>();
             for (Contender contender : TimeTables.timedIn(figures, cells)) {
                 var values = new ArrayList<@Nullable Double>();
@@ -72,7 +73,7 @@ final class TimeSections {
             String caption = title + ": " + fixed.apply(cells.get(0));
             blocks.add(new Block(
                     TimeTables.sideBySide(figures, caption, cells, heading),
-                    new Chart(title, "Time per request", steps, lines),
+                    new Chart(crowded ? title + " (* more than cores)" : title, "Time per request", steps, lines),
                     ""));
         }
     }

@@ -46,7 +46,7 @@
         grid: {top: 34, right: narrow ? 24 : 190, bottom: narrow ? 34 + 24 * Math.ceil(chart.lines.length / 2.5) : 36},
         legend: narrow ? {bottom: 0, left: 0, itemWidth: 16} : {orient: 'vertical', right: 0, top: 'middle'},
         tooltip: {order: 'valueAsc', valueFormatter: value => value > 0 ? duration(value) : 'not measured'},
-        xAxis: {type: 'category', data: chart.steps, name: chart.xTitle, nameLocation: 'middle', nameGap: chart.steps.some(step => step.includes('\n')) ? 38 : 28},
+        xAxis: {type: 'category', data: chart.steps, name: chart.xTitle, nameLocation: 'middle', nameGap: 28},
         yAxis: {type: 'log', name: chart.yTitle + ', log scale', nameTextStyle: {align: 'left'}, axisLabel: {formatter: duration}},
         series: chart.lines.map(line => ({
           type: 'line',

@@ -140,14 +140,18 @@ class ReportPageTest {
         runs.workloads.add(new WorkloadInfo(MARKUP, MARKUP));
         runs.skipped.add(new Skipped("a", MARKUP, cell, MARKUP));
         runs.time("a", cell, 1, 10, 11).latency("a", MARKUP, 5000);
-        runs.profile("a", Profile.Kind.CPU, "main;" + MARKUP + ";<!--<script>;Log.<init> 5\nmain;" + MARKUP + " 9\n");
+        // The converter leaves out the start that a name shares with another, so the markup follows a letter.
+        runs.profile(
+                "a",
+                Profile.Kind.CPU,
+                "main;" + MARKUP + ";x" + MARKUP + ";y<!--<script>;Log.<init> 5\nmain;" + MARKUP + " 9\n");
 
         browser.open(Report.write(runs.store(folder)));
         assertThat(browser.texts("img")).isEmpty();
         assertThat(browser.text("pre")).isEqualTo(MARKUP);
         assertThat(browser.text("#workload :checked")).isEqualTo(MARKUP);
         assertThat(browser.text(FLAME + "td")).isEqualTo(MARKUP);
-        assertThat(framesDrawn()).contains(MARKUP, "<!--<script>", "Log.<init>");
+        assertThat(framesDrawn()).contains("x" + MARKUP, "y<!--<script>", "Log.<init>");
 
         browser.open(folder.resolve("flame/a/cpu.html"));
         assertThat(browser.texts("img")).isEmpty();
