@@ -15,8 +15,8 @@ final class Floor implements Subject {
 
     @Override
     public boolean tryAcquire(long key) {
-        long hash = key * 0x9e3779b97f4a7c15L >>> Integer.SIZE;
-        int index = (int) (hash * words.length() >>> Integer.SIZE);
+        long hash = (key * 0x9e3779b97f4a7c15L) >>> Integer.SIZE;
+        int index = (int) ((hash * words.length()) >>> Integer.SIZE);
         long seen = words.get(index);
         words.compareAndSet(index, seen, System.nanoTime());
         return true;

@@ -53,7 +53,7 @@ final class HeapFit {
             long allocated = 0;
             int count = 0;
             while (count < keys && allocated < usableBytes() / ONE_IN) {
-                subject.tryAcquire(++count * 0x9e3779b9L & 0xffffffffL);
+                subject.tryAcquire((++count * 0x9e3779b9L) & 0xffffffffL);
                 allocated = Jvm.allocatedByThisThread() - allocatedBefore;
             }
             double bytes = retained ? Jvm.liveBytes() - liveBefore : allocated;

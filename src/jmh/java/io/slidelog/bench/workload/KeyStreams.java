@@ -60,9 +60,9 @@ public record KeyStreams(long seed, long[] trace) {
     /** A scattered IPv4 address. Every step is a bijection, so different clients never share one. */
     private long address(int client) {
         int mixed = client + Long.hashCode(seed * GOLDEN);
-        mixed = (mixed ^ mixed >>> 16) * 0x85ebca6b;
-        mixed = (mixed ^ mixed >>> 13) * 0xc2b2ae35;
-        return Integer.toUnsignedLong(mixed ^ mixed >>> 16);
+        mixed = (mixed ^ (mixed >>> 16)) * 0x85ebca6b;
+        mixed = (mixed ^ (mixed >>> 13)) * 0xc2b2ae35;
+        return Integer.toUnsignedLong(mixed ^ (mixed >>> 16));
     }
 
     /** Runs common unseeded hashes backwards, from values that fall in one place of a table. */
@@ -73,7 +73,7 @@ public record KeyStreams(long seed, long[] trace) {
 
         static long key(int index) {
             long n = index / 5 + 1L;
-            long foldsToZero = n << Integer.SIZE | n;
+            long foldsToZero = (n << Integer.SIZE) | n;
             long zeroAtBothEnds = n << 22;
             return switch (index % 5) {
                 case 0 -> foldsToZero;
@@ -90,7 +90,7 @@ public record KeyStreams(long seed, long[] trace) {
 
         /** Undoes {@code x ^ x >>> shift}, for shifts from 22 up. */
         private static long unshift(long value, int shift) {
-            return value ^ value >>> shift ^ value >>> shift >>> shift;
+            return value ^ (value >>> shift) ^ (value >>> shift >>> shift);
         }
 
         private static long inverse(long odd) {
