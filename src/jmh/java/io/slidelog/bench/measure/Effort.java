@@ -35,6 +35,11 @@ record Effort(
         return new Effort(warmUpSeconds, wholeWarmUp, seconds, minSamples, maxSamples, patienceSeconds);
     }
 
+    /** Whether to wait for the compiler. A token warm-up, as in a smoke run, does not. */
+    boolean settles() {
+        return warmUpSeconds >= 0.1;
+    }
+
     static long nanos(double seconds) {
         return (long) (seconds * 1e9);
     }

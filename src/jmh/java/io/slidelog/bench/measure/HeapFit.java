@@ -1,7 +1,6 @@
 package io.slidelog.bench.measure;
 
 import io.slidelog.bench.contender.Subject;
-import java.lang.ref.Reference;
 import java.util.Locale;
 
 /** Foresees from a few keys whether many fit the heap, since running out takes minutes of collecting to find out. */
@@ -56,8 +55,7 @@ final class HeapFit {
                 subject.tryAcquire((++count * 0x9e3779b9L) & 0xffffffffL);
                 allocated = Jvm.allocatedByThisThread() - allocatedBefore;
             }
-            double bytes = retained ? Jvm.liveBytes() - liveBefore : allocated;
-            Reference.reachabilityFence(subject);
+            double bytes = retained ? Jvm.liveBytesWith(subject) - liveBefore : allocated;
             return bytes / count;
         }
     }

@@ -1,8 +1,10 @@
 package io.slidelog.bench.measure;
 
 import com.sun.management.ThreadMXBean;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,24 +58,45 @@ final class Jvm {
      * the collector rounds or what it leaves uncompacted.
      */
     static long liveBytes() {
-        try {
-            String histogram = (String) ManagementFactory.getPlatformMBeanServer()
-                    .invoke(
-                            new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                            "gcClassHistogram",
-                            new Object[] {new String[0]},
-                            new String[] {String[].class.getName()});
-            long total = 0;
-            for (String row : histogram.lines().toList()) {
-                // A row is "RANK: INSTANCES BYTES CLASS". Fillers are the collector's padding.
-                String[] columns = row.strip().split(" +", 4);
-                if (columns[0].endsWith(":") && !columns[3].contains("jdk.internal.vm.Filler")) {
-                    total += Long.parseLong(columns[2]);
-                }
+        long total = 0;
+        for (String row : diagnose("gcClassHistogram", new Object[] {new String[0]}, String[].class.getName())
+                .lines()
+                .toList()) {
+            // A row is "RANK: INSTANCES BYTES CLASS". Fillers are the collector's padding.
+            String[] columns = row.strip().split(" +", 4);
+            if (columns[0].endsWith(":") && !columns[3].contains("jdk.internal.vm.Filler")) {
+                total += Long.parseLong(columns[2]);
             }
-            return total;
+        }
+        return total;
+    }
+
+    /** As {@link #liveBytes()}, with these objects counted even if the caller has no more use for them. */
+    static long liveBytesWith(Object... kept) {
+        try {
+            return liveBytes();
+        } finally {
+            Reference.reachabilityFence(kept);
+        }
+    }
+
+    /** The time of all finished compilations; zero in a JVM that only interprets. */
+    static long compilerMillis() {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        return compiler == null ? 0 : compiler.getTotalCompilationTime();
+    }
+
+    /** Whether a method is being compiled or waiting to be. The JVM lists each as {@code Class::method}. */
+    static boolean isCompiling() {
+        return diagnose("compilerQueue", new Object[0]).contains("::");
+    }
+
+    private static String diagnose(String command, Object[] arguments, String... signature) {
+        try {
+            ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+            return (String) ManagementFactory.getPlatformMBeanServer().invoke(commands, command, arguments, signature);
         } catch (JMException e) {
-            throw new NotMeasured("this JVM gives no class histogram");
+            throw new IllegalStateException("the benchmark needs a HotSpot JVM, and this one has no " + command, e);
         }
     }
 }

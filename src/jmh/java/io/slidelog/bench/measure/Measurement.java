@@ -73,7 +73,7 @@ public final class Measurement {
         }
         Launcher launcher = new Launcher(plan, scratch);
         Environment environment = Machine.describe(launcher.facts(), plan.jvmArguments());
-        Duration forRedis = Duration.ofSeconds(withRedis ? plan.preset().pick(1, 16, 20) : 0);
+        Duration forRedis = Duration.ofSeconds(withRedis ? plan.preset().pick(1, 12, 20) : 0);
         Progress shown = new Progress(jobs, (double) forRedis.toSeconds(), progress);
         for (int i = 0; i < jobs.size(); i++) {
             shown.starting(i);
@@ -140,7 +140,7 @@ public final class Measurement {
         List<Cell> cells = schedule.timedCells();
         for (Cell cell : cells) {
             for (Contender contender : plan.contenders()) {
-                if (!Schedule.takesPart(contender, cell)) {
+                if (!schedule.takesPart(contender, cell)) {
                     continue;
                 }
                 Entry entry = new Entry(contender.id(), Cells.in(Cell.Sweep.NONE, cell));

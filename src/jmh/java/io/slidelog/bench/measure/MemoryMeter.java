@@ -3,7 +3,6 @@ package io.slidelog.bench.measure;
 import io.slidelog.Limit;
 import io.slidelog.bench.contender.Subject;
 import io.slidelog.bench.results.Memory;
-import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.Arrays;
 
@@ -65,10 +64,7 @@ final class MemoryMeter {
                     subject.tryAcquire(key);
                 }
             }
-            long bytes = Jvm.liveBytes() - before;
-            Reference.reachabilityFence(subject);
-            Reference.reachabilityFence(chunks);
-            return Math.max(0, bytes);
+            return Math.max(0, Jvm.liveBytesWith(subject, chunks) - before);
         }
     }
 

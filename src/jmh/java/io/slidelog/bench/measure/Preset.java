@@ -9,9 +9,9 @@ public enum Preset {
     /** Proves that everything works. Its figures mean nothing. */
     SMOKE(20_000, 1, 1, Effort.of(0.04, 0.03), Effort.of(0.02, 0.01)),
     /** Enough to choose by. */
-    STANDARD(1_000_000, 3, 3, Effort.of(0.5, 0.6), Effort.of(0.2, 0.12)),
+    STANDARD(1_000_000, 3, 3, Effort.of(0.3, 0.5), Effort.of(0.15, 0.12)),
     /** For publishing: 45 s of each design on the headline cell, and the sweeps. */
-    FULL(1_000_000, 4, 3, new Effort(1, true, 11.25, 3, Integer.MAX_VALUE, 120), Effort.of(0.25, 0.2));
+    FULL(1_000_000, 4, 3, new Effort(1, true, 11.25, 3, Integer.MAX_VALUE, 120), Effort.of(0.2, 0.2));
 
     private final int requests;
     final int headlineForks;

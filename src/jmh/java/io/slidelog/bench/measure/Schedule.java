@@ -11,7 +11,6 @@ import io.slidelog.local.Design;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +33,9 @@ final class Schedule {
 
     /** The same warm-up as the designs get on full's headline cell, but less sampling. */
     private static final Effort FULL_HEADLINE_OF_OTHERS = Preset.FULL.headline.sampling(2, 2);
+
+    /** A sweep shows a shape and names no winner, so it needs no narrow interval. */
+    private static final int SWEEP_FORKS = 2;
 
     private static final String HEADLINE_GROUP = "headline";
     private static final int CPU_SAMPLES = 1_200;
@@ -60,11 +62,11 @@ final class Schedule {
                 .toList();
     }
 
-    static boolean takesPart(Contender contender, Cell cell) {
+    boolean takesPart(Contender contender, Cell cell) {
         return switch (cell.sweep()) {
             case NONE ->
                 switch (contender.kind()) {
-                    case BATCHED -> cell.dispatch() == Dispatch.DIRECT;
+                    case BATCHED -> cell.dispatch() == Dispatch.DIRECT && Cells.workload(cell) == plan.headline();
                     case HARNESS -> cell.dispatch() != Dispatch.DIRECT;
                     default -> true;
                 };
@@ -78,19 +80,21 @@ final class Schedule {
         List<Job> jobs = new ArrayList<>();
         List<List<Cell>> groups = groups();
         int headlineForks = Objects.requireNonNullElse(plan.forks(), preset.headlineForks);
-        int otherForks = Objects.requireNonNullElse(plan.forks(), preset.forks);
+
         for (int fork = 0; fork < headlineForks; fork++) {
             int shift = fork * plan.contenders().size() / headlineForks;
-            boolean everyCell = fork < otherForks;
+            int round = fork;
             for (List<Cell> group : groups) {
-                List<Cell> members = group.stream()
-                        .filter(cell -> everyCell || isHeadlineAtAnyThreads(cell))
-                        .toList();
+                List<Cell> members =
+                        group.stream().filter(cell -> round < forks(cell)).toList();
                 addRound(jobs, shift, contender -> timing(contender, members, groups));
             }
         }
-        addRound(jobs, 0, this::latency);
-        addRound(jobs, 0, this::auditAndMemory);
+        addRound(
+                jobs,
+                0,
+                contender -> Stream.concat(latency(contender).stream(), auditAndMemory(contender).stream())
+                        .toList());
         addRound(jobs, 0, this::pauses);
         addRound(jobs, 0, this::profiles);
         return preset == Preset.SMOKE && headlineForks == 1 ? oneForEachContender(jobs) : jobs;
@@ -134,7 +138,7 @@ final class Schedule {
     }
 
     private String group(Cell cell) {
-        if (preset == Preset.SMOKE || cell.sweep() == Sweep.THREADS) {
+        if (cell.sweep() == Sweep.THREADS || (preset != Preset.FULL && cell.sweep() == Sweep.NONE)) {
             return HEADLINE_GROUP;
         }
         if (cell.sweep() == Sweep.KEYS || cell.sweep() == Sweep.PATTERN) {
@@ -147,15 +151,21 @@ final class Schedule {
         return switch (workload) {
             case RETURNING -> plan.headline() == Workload.UNIFORM ? HEADLINE_GROUP : "growing";
             case ZIPF, HOT -> "refusing";
-            case HOT_OPEN, CHURN -> preset == Preset.FULL ? "expiring" : "refusing";
+            case HOT_OPEN, CHURN -> "expiring";
             default -> "growing";
         };
     }
 
-    private boolean isHeadlineAtAnyThreads(Cell cell) {
-        return cell.sweep() == Sweep.NONE
-                && Cells.workload(cell) == plan.headline()
+    private int forks(Cell cell) {
+        if (plan.forks() != null) {
+            return plan.forks();
+        }
+        if (cell.sweep() != Sweep.NONE) {
+            return Math.min(SWEEP_FORKS, preset.forks);
+        }
+        boolean headlineAtAnyThreads = Cells.workload(cell) == plan.headline()
                 && cell.dispatch() == plan.dispatches().get(0);
+        return headlineAtAnyThreads ? preset.headlineForks : preset.forks;
     }
 
     private List<Step> timing(Contender contender, List<Cell> members, List<List<Cell>> groups) {
@@ -232,10 +242,7 @@ final class Schedule {
         if (contender.kind() == Kind.HARNESS) {
             return List.of();
         }
-        Set<Workload> also = preset.pick(
-                EnumSet.noneOf(Workload.class),
-                EnumSet.of(Workload.HOT_OPEN),
-                EnumSet.of(Workload.ZIPF, Workload.HOT_OPEN));
+        Set<Workload> also = preset == Preset.FULL ? Set.of(Workload.ZIPF, Workload.HOT_OPEN) : Set.of();
         // A run that only profiles has time for every workload.
         boolean all = plan.measures().equals(Set.of(Measure.PROFILE));
         Effort effort = preset == Preset.SMOKE

@@ -9,10 +9,15 @@ import io.slidelog.bench.workload.KeyStreams;
 import io.slidelog.bench.workload.Workload;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** A contender in a cell: its keys, made in advance, its threads, and limiters in the cell's starting state. */
 final class Trial implements AutoCloseable {
     private static final int FIRST_WARM_UP_CHUNKS = 20;
+    private static final long QUIET_COMPILER_MILLIS = 25;
+    private static final long LONGEST_SETTLING_NANOS = TimeUnit.SECONDS.toNanos(4);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     final String contender;
     final Cell cell;
@@ -59,8 +64,14 @@ final class Trial implements AutoCloseable {
         }
     }
 
-    /** A limiter in the starting state for these chunks, on a heap with no garbage from before. */
+    /** A limiter in the starting state for these chunks, with no garbage from before and the compiler at rest. */
     Subject prepare(long[][] chunks) {
+        Subject subject = build(chunks);
+        awaitCompiler();
+        return subject;
+    }
+
+    private Subject build(long[][] chunks) {
         Subject subject = create();
         if (workload == Workload.RETURNING) {
             run(subject, chunks);
@@ -82,23 +93,41 @@ final class Trial implements AutoCloseable {
         return new Pass(subject, chunks, effort.patienceSeconds());
     }
 
-    /** Repeats the sampled work for the warm-up's time. A slow contender gets shorter passes, so that it keeps to it. */
+    /**
+     * Repeats the sampled work for the warm-up's time, and on until a pass gives the compiler nothing more to do: with
+     * every core busy, it can need many times as long. A slow contender gets shorter passes.
+     */
     void warmUp() {
-        long end = System.nanoTime() + Effort.nanos(effort.warmUpSeconds());
+        long begin = System.nanoTime();
+        long nanos = Effort.nanos(effort.warmUpSeconds());
         boolean owesWholePass = effort.wholeWarmUp();
         long count = FIRST_WARM_UP_CHUNKS;
-        long left;
-        do {
+        while (true) {
             long[][] part = first(count);
+            long compiledBefore = Jvm.compilerMillis();
             long start = System.nanoTime();
-            try (Subject subject = prepare(part)) {
+            try (Subject subject = build(part)) {
                 run(subject, part);
             }
-            long now = System.nanoTime();
-            left = end - now;
+            long took = System.nanoTime() - start;
+            awaitCompiler();
+            long spent = System.nanoTime() - begin;
+            boolean compiling = effort.settles()
+                    && spent < LONGEST_SETTLING_NANOS
+                    && Jvm.compilerMillis() - compiledBefore > QUIET_COMPILER_MILLIS;
             owesWholePass &= part.length < chunks.length;
-            count = owesWholePass ? chunks.length : part.length * left / (now - start);
-        } while (left > 0 || owesWholePass);
+            if (spent >= nanos && !compiling && !owesWholePass) {
+                return;
+            }
+            count = owesWholePass ? chunks.length : part.length * (compiling ? nanos : nanos - spent) / took;
+        }
+    }
+
+    private void awaitCompiler() {
+        long start = System.nanoTime();
+        while (effort.settles() && Jvm.isCompiling() && System.nanoTime() - start < LONGEST_SETTLING_NANOS) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
     }
 
     @Override

@@ -99,10 +99,10 @@ class ScheduleTest {
         Registry.builtIn().forEach(entrant -> {
             List<Step> steps = steps(full, entrant.id(), Measure.TIME);
             for (Cell cell : full.timedCells()) {
-                if (Schedule.takesPart(entrant.describe(LIMIT), cell)) {
+                if (full.takesPart(entrant.describe(LIMIT), cell)) {
                     assertThat(steps.stream().filter(step -> step.cell().equals(Cells.in(Cell.Sweep.NONE, cell))))
                             .as("%s in %s", entrant.id(), cell)
-                            .hasSizeBetween(3, 4);
+                            .hasSizeBetween(cell.sweep() == Cell.Sweep.NONE ? 3 : 2, 4);
                 }
             }
         });
