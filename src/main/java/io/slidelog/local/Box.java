@@ -1,5 +1,6 @@
 package io.slidelog.local;
 
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A key's log where the state is an {@link Account}: one reference, replaced by CAS. A closed box never changes. */
@@ -22,7 +23,7 @@ final class Box {
     }
 
     Version read() {
-        return current.get();
+        return Objects.requireNonNull(current.get());
     }
 
     /**
@@ -30,6 +31,7 @@ final class Box {
      *
      * @return false if another thread changed the box first
      */
+    @SuppressWarnings("ReferenceEquality")
     boolean decide(Version version, long now, int permits, Verdict verdict) {
         version.account().judge(now, verdict);
         if (verdict.charges()) {

@@ -94,12 +94,11 @@ final class Eviction {
         long lastExpired = table.lastExpired(elapsed);
         int live = 0;
         for (int slot = 0; slot <= segment.mask; slot++) {
-            long state = evict(segment, slot, elapsed, lastExpired);
-            if (isFrozen(state)) {
-                table.rebuild(segment);
-                return false;
-            }
-            live += state > 0 ? 1 : 0;
+            live += (int) Slot.above(evict(segment, slot, elapsed, lastExpired), Slot.EMPTY);
+        }
+        if (segment.isFrozen()) {
+            table.rebuild(segment);
+            return false;
         }
         table.shrink(segment, live);
         return true;
@@ -108,10 +107,6 @@ final class Eviction {
     private static long age(Segment segment, long reading) {
         segment.advance(reading);
         return segment.elapsed(segment.now(reading));
-    }
-
-    private static boolean isFrozen(long state) {
-        return Slot.isFinal(state) && state != Slot.DEAD;
     }
 
     /** Kills a slot if it has expired, and returns its state. */
@@ -189,14 +184,11 @@ final class Eviction {
         long soonest = elapsed + rule.shortestLifeNanos;
         for (int slot = block * BLOCK; slot < Math.min((block + 1) * BLOCK, segment.slots()); slot++) {
             long state = evict(segment, slot, elapsed, lastExpired);
-            if (isFrozen(state)) {
-                return -1;
-            }
             if (state > 0) {
                 long expiry = Slot.isSealed(state) ? logs.expiry(segment, slot, state) : (state - 1) / rule.scale + 1;
                 soonest = Math.min(soonest, Math.max(0, expiry));
             }
         }
-        return soonest;
+        return segment.isFrozen() ? -1 : soonest;
     }
 }

@@ -98,6 +98,9 @@ final class LockFreeLimiter extends AbstractLimiter {
     private int attempt(long hash, int permits, @Nullable Verdict verdict) {
         Segment segment = table.segmentOf(hash);
         int slot = segment.find(hash);
+        if (segment.isFrozen()) {
+            return rebuild(segment);
+        }
         boolean claimed = slot < 0;
         if (claimed) {
             if ((verdict != null && !canCharge(permits)) || capacity.isFull()) {
@@ -109,11 +112,8 @@ final class LockFreeLimiter extends AbstractLimiter {
             }
         }
         long state = segment.state(slot);
-        if (Slot.isFinal(state)) {
-            return moveOn(segment, state);
-        }
-        if (Slot.isSealed(state)) {
-            return decideLog(segment, slot, state, permits, verdict);
+        if (!Slot.isValue(state)) {
+            return state == Slot.DEAD ? Outcome.AGAIN : decideLog(segment, slot, state, permits, verdict);
         }
         return decideWord(segment, slot, state, clock.getAsLong(), claimed, permits, verdict);
     }
@@ -133,10 +133,8 @@ final class LockFreeLimiter extends AbstractLimiter {
         return segment.claim(slot, hash) ? slot : -1;
     }
 
-    private int moveOn(Segment segment, long finalState) {
-        if (finalState != Slot.DEAD) {
-            table.rebuild(segment);
-        }
+    private int rebuild(Segment segment) {
+        table.rebuild(segment);
         return Outcome.AGAIN;
     }
 
@@ -152,9 +150,9 @@ final class LockFreeLimiter extends AbstractLimiter {
         long now = segment.now(reading);
         long elapsed = now - segment.base;
         if (elapsed < 0 || elapsed > horizonNanos) {
-            return moveOn(segment, Slot.FROZEN);
+            return rebuild(segment);
         }
-        long next = verdict == null || canCharge(permits) ? rule.charge(word, elapsed, permits) : Rule.REFUSED;
+        long next = (verdict == null || canCharge(permits)) ? rule.charge(word, elapsed, permits) : Rule.REFUSED;
         if (verdict != null) {
             rule.account(word, segment.base).judge(now, verdict.begin(now - reading));
             if (!canCharge(permits) && word <= table.lastExpired(elapsed)) {
@@ -164,14 +162,13 @@ final class LockFreeLimiter extends AbstractLimiter {
             }
         }
         if (next == Rule.REFUSED) {
-            return finish(segment.state(slot) == word ? Outcome.REFUSED : Outcome.COLLIDED, reading);
+            return finish(segment.holds(slot, word) ? Outcome.REFUSED : Outcome.COLLIDED, reading);
         }
         if (remembersTime) {
             segment.advance(now);
         }
-        if (word == Slot.EMPTY && capacity.bounded
-                ? !track(segment, slot, next, claimed)
-                : !segment.replaceState(slot, word, next)) {
+        boolean takesPlace = word == Slot.EMPTY && capacity.bounded;
+        if (!(takesPlace ? track(segment, slot, next, claimed) : segment.replaceState(slot, word, next))) {
             return Outcome.COLLIDED;
         }
         return Slot.isSealed(next) ? Outcome.AGAIN : finish(Outcome.ALLOWED, reading);
@@ -259,7 +256,7 @@ final class LockFreeLimiter extends AbstractLimiter {
             table.rebuild(segment);
             return false;
         }
-        return segment.state(slot) == state;
+        return segment.holds(slot, state);
     }
 
     private int finish(int outcome, long reading) {
@@ -273,11 +270,12 @@ final class LockFreeLimiter extends AbstractLimiter {
     private int decideUntracked(long hash, int permits, @Nullable Verdict verdict) {
         long reading = clock.getAsLong();
         if (permits > rule.mostPermits || !capacity.isFull()) {
-            return verdict == null || canCharge(permits) ? Outcome.AGAIN : finish(decideAsNew(verdict), reading);
+            return (verdict == null || canCharge(permits)) ? Outcome.AGAIN : finish(decideAsNew(verdict), reading);
         }
         long roomInNanos = eviction.makeRoom(reading);
         // The last place may have gone to this very key since the search that missed it.
-        if (roomInNanos == 0 || table.segmentOf(hash).find(hash) >= 0) {
+        Segment segment = table.segmentOf(hash);
+        if (roomInNanos == 0 || segment.find(hash) >= 0 || segment.isFrozen()) {
             return Outcome.AGAIN;
         }
         if (verdict == null) {
@@ -324,7 +322,7 @@ final class LockFreeLimiter extends AbstractLimiter {
             boolean fresh = false;
             for (int i = 0; i < size; i++) {
                 int outcome = Outcome.AGAIN;
-                if (!Slot.isFinal(words[i]) && !Slot.isSealed(words[i])) {
+                if (Slot.isValue(words[i])) {
                     reading = fresh ? reading : clock.getAsLong();
                     outcome = decideWord(segments[i], slots[i], words[i], reading, false, 1, null);
                 }
@@ -342,13 +340,10 @@ final class LockFreeLimiter extends AbstractLimiter {
         while (true) {
             Segment segment = table.segmentOf(hash);
             int slot = segment.find(hash);
-            if (slot < 0) {
-                return;
-            }
-            long state = segment.state(slot);
-            if (Slot.isFinal(state)) {
-                moveOn(segment, state);
-            } else if (table.kill(segment, slot, state)) {
+            long state = slot < 0 ? Slot.DEAD : segment.state(slot);
+            if (segment.isFrozen()) {
+                table.rebuild(segment);
+            } else if (slot < 0 || (state != Slot.DEAD && table.kill(segment, slot, state))) {
                 return;
             }
         }

@@ -87,9 +87,8 @@ final class Logs {
         }
         if (!allowed || permits == AbstractLimiter.PEEK) {
             // An answer that shows room must fail any writer that read an earlier time and has yet to write.
-            boolean stands = verdict != null && verdict.hasRoom() && !oldestIsLive
-                    ? Ring.touch(ring, at, cell)
-                    : Ring.cell(ring, at) == cell;
+            boolean showsRoom = verdict != null && verdict.hasRoom() && !oldestIsLive;
+            boolean stands = showsRoom ? Ring.touch(ring, at, cell) : Ring.cell(ring, at) == cell;
             return stands ? Outcome.of(allowed) : Outcome.COLLIDED;
         }
         if (permits > 1 || oldestIsLive || time >= Rule.SPAN) {
@@ -135,6 +134,10 @@ final class Logs {
      * @return whether the log is retired
      */
     boolean retire(Segment segment, int slot, long state, long elapsed) {
+        if ((state & Slot.VALUE) > elapsed) {
+            // The word still holds the expiry that it was sealed with, and its log can only have put that off.
+            return false;
+        }
         long now = segment.base + elapsed;
         Object log = segment.log(slot);
         boolean expired;
@@ -150,7 +153,7 @@ final class Logs {
         } else if (log instanceof Box box) {
             expired = box.closeIfExpired(now);
         } else {
-            expired = log == null && (state & Slot.VALUE) <= elapsed;
+            expired = log == null;
         }
         if (expired) {
             segment.replaceLog(slot, log, RETIRED);

@@ -2,6 +2,7 @@ package io.slidelog.local;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +12,17 @@ import org.jspecify.annotations.Nullable;
  * <p>A key word is claimed once and never changes. It is the hash with its top bit set: the prefix already tells that
  * bit, so no key is lost to zero meaning free. A key has at most one slot that is not dead, because a probe passes only
  * slots that can never be its own again.
+ *
+ * <p>To be replaced, a segment is <em>frozen</em>: a flag goes up, and the first snapshot of the states to be published
+ * after that is its final content. What was read while the flag was down is true, and what was written is in the
+ * snapshot. A writer that finds the flag up just after its CAS looks in the snapshot to learn whether its write counts.
+ * That costs a decision two reads of a line it already has, and spares a rebuild a CAS for each slot.
  */
 final class Segment {
     private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle OBJECTS = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final VarHandle LOGS = Handles.of(MethodHandles.lookup(), "logs", Object[].class);
+    private static final VarHandle SNAPSHOT = Handles.of(MethodHandles.lookup(), "snapshot", long[].class);
     private static final VarHandle FLOOR = Handles.of(MethodHandles.lookup(), "floor", long.class);
 
     /** Older than this, all that a segment holds has expired. */
@@ -38,6 +45,9 @@ final class Segment {
 
     /** No decision here is earlier than this, so that a clock that steps back cannot undo an eviction. */
     private volatile long floor;
+
+    private volatile boolean frozen;
+    private volatile long @Nullable [] snapshot;
 
     /** Set before freezing by a key that found no slot, so that whoever builds the successor makes room. */
     volatile boolean crowded;
@@ -62,6 +72,7 @@ final class Segment {
 
     /** The key's slot; or, if it has none, the complement of the distance from its home to a free slot. */
     int find(long hash) {
+        prefetchLog(hash);
         long wanted = hash | Long.MIN_VALUE;
         int distance = 0;
         do {
@@ -81,9 +92,20 @@ final class Segment {
         return ((int) hash + distance) & mask;
     }
 
-    /** Brings the key's home into the cache. The read is opaque only so that the compiler keeps it. */
-    long prefetch(long hash) {
-        return (long) WORDS.getOpaque(words, 2 * slotAt(hash, 0));
+    /** Brings the key's home into the cache. Java has no prefetch, and drops a read that nothing checks. */
+    void prefetch(long hash) {
+        if ((long) WORDS.getOpaque(words, 2 * slotAt(hash, 0)) > 0) {
+            throw new AssertionError("a key word has its top bit set");
+        }
+        prefetchLog(hash);
+    }
+
+    /** Lets the miss for a key's log overlap the miss for its slot. */
+    private void prefetchLog(long hash) {
+        @Nullable Object[] array = logs;
+        if (array != null && (Object) OBJECTS.getOpaque(array, slotAt(hash, 0)) == this) {
+            throw new AssertionError("a segment is no log");
+        }
     }
 
     long key(int slot) {
@@ -98,18 +120,33 @@ final class Segment {
         return (long) WORDS.getVolatile(words, 2 * slot + 1);
     }
 
-    boolean replaceState(int slot, long state, long with) {
-        return WORDS.compareAndSet(words, 2 * slot + 1, state, with);
+    boolean isFrozen() {
+        return frozen;
     }
 
-    /** Makes a slot's state final, and returns it. */
-    long freeze(int slot) {
-        long state = state(slot);
-        // Repeats only when another thread has changed the slot.
-        while (!Slot.isFinal(state) && !replaceState(slot, state, state | Slot.FROZEN)) {
-            state = state(slot);
+    /** Whether a state that was read earlier has been the slot's ever since. */
+    boolean holds(int slot, long state) {
+        return state(slot) == state && !frozen;
+    }
+
+    /** Replaces a slot's state, and says whether the write counts. */
+    boolean replaceState(int slot, long state, long with) {
+        return !frozen
+                && WORDS.compareAndSet(words, 2 * slot + 1, state, with)
+                && (!frozen || Long.compareUnsigned(freeze()[slot], with) >= 0);
+    }
+
+    /** Freezes the segment if nobody has, and returns each slot's final state. */
+    long[] freeze() {
+        frozen = true;
+        if (snapshot == null) {
+            long[] states = new long[slots()];
+            for (int slot = 0; slot < states.length; slot++) {
+                states[slot] = state(slot);
+            }
+            SNAPSHOT.compareAndSet(this, (long[]) null, states);
         }
-        return state | Slot.FROZEN;
+        return Objects.requireNonNull(snapshot);
     }
 
     @Nullable
@@ -168,7 +205,7 @@ final class Segment {
     int trackedKeys() {
         int count = 0;
         for (int slot = 0; slot <= mask; slot++) {
-            count += Slot.isTracked(state(slot)) ? 1 : 0;
+            count += (int) Slot.above(state(slot), Slot.EMPTY);
         }
         return count;
     }

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * The directory of segments, and the one way in which it changes: freeze, copy, swap.
  *
  * <p>The directory is an immutable array indexed by a hash's top bits; a segment with a shorter prefix fills several
- * neighbouring entries. To grow, shrink, split or merge, a thread freezes every state word of a segment, builds the
- * successor alone from what can no longer change, and swaps in a new directory by CAS. A thread that meets a frozen word
- * does all of that itself rather than wait. One CAS wins, and the other copies are garbage.
+ * neighbouring entries. To grow, shrink, split or merge, a thread freezes a segment, builds the successor alone from
+ * its final snapshot, and swaps in a new directory by CAS. A thread that meets a frozen segment does all of that itself
+ * rather than wait. One CAS wins, and the other copies are garbage.
  */
 final class Table {
     private static final VarHandle DIRECTORY = Handles.of(MethodHandles.lookup(), "directory", Segment[].class);
@@ -37,12 +37,16 @@ final class Table {
         this.tuning = tuning;
         seed = tuning.seed();
         for (Segment segment : unborn) {
-            segment.freeze(0);
+            segment.freeze();
         }
     }
 
     /** A bijection, so that the hash can stand for the key; seeded, so that chosen keys cannot pile up. */
     long hash(long key) {
+        return hash(key, seed);
+    }
+
+    static long hash(long key, long seed) {
         // The finaliser of SplitMix64.
         long bits = key + seed;
         bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
@@ -97,16 +101,16 @@ final class Table {
             return;
         }
         long now = old.now(clock.getAsLong());
-        Census census = freeze(old, now);
+        Census census = census(old, now);
         int slots = slotsFor(census.live());
-        if (old.crowded && census.gone() == 0) {
+        if (old.crowded && census.live() == census.used()) {
             // The same keys in the same size would give the same layout, and the same crowd.
             slots = Math.max(slots, 2 * old.slots());
         }
         boolean splits = slots > tuning.maxSlots();
         Segment low = new Segment(old.prefix, old.depth + (splits ? 1 : 0), splits ? slots / 2 : slots, now);
         Segment high = splits ? new Segment(end(low), low.depth, low.slots(), now) : low;
-        swap(old, old, low, high, copy(old, now, low, high));
+        swap(old, old, low, high, census.tracked() - copy(old, now, low, high));
     }
 
     /** Gives back the memory of a segment that has only {@code live} keys left, if that is worth a rebuild. */
@@ -130,9 +134,11 @@ final class Table {
             return null;
         }
         long now = one.now(other.now(clock.getAsLong()));
-        int slots = slotsFor(freeze(one, now).live() + freeze(other, now).live());
+        Census first = census(one, now);
+        Census second = census(other, now);
+        int slots = slotsFor(first.live() + second.live());
         Segment both = new Segment(one.prefix & other.prefix, one.depth - 1, slots, now);
-        int dropped = copy(one, now, both, both) + copy(other, now, both, both);
+        int dropped = first.tracked() - copy(one, now, both, both) + second.tracked() - copy(other, now, both, both);
         return swap(one, other, both, both, dropped) ? both : null;
     }
 
@@ -141,51 +147,66 @@ final class Table {
         return Math.max(tuning.minSlots(), Integer.highestOneBit(Math.max(1, 4 * keys - 1)));
     }
 
-    /** At most {@code live} keys of a frozen segment need a slot in its successor; {@code gone} slots come free. */
-    private record Census(int live, int gone) {}
+    /**
+     * What a frozen segment holds.
+     *
+     * @param live the most keys that need a slot in its successor
+     * @param tracked those and the expired ones
+     * @param used those and the dead slots
+     */
+    private record Census(int live, int tracked, int used) {}
 
-    private Census freeze(Segment segment, long now) {
+    /** Freezes a segment, retires its expired logs, and counts. */
+    private Census census(Segment segment, long now) {
+        long[] states = segment.freeze();
         segment.advance(now);
         long elapsed = segment.elapsed(now);
         long lastExpired = lastExpired(elapsed);
-        int live = 0;
-        int tracked = 0;
-        for (int slot = 0; slot <= segment.mask; slot++) {
-            long state = segment.freeze(slot);
-            tracked += state == Slot.FROZEN ? 0 : 1;
-            if (!Slot.isSealed(state)) {
-                live += (state & Slot.VALUE) > lastExpired ? 1 : 0;
-            } else if (state != Slot.DEAD && !logs.retire(segment, slot, state, elapsed)) {
-                live++;
+        long live = 0;
+        long tracked = 0;
+        long dead = 0;
+        for (int slot = 0; slot < states.length; slot++) {
+            long state = states[slot];
+            live += Slot.above(state, lastExpired);
+            tracked += Slot.above(state, Slot.EMPTY);
+            dead += Slot.above(Slot.EMPTY, state);
+            if (Slot.isSealed(state) && logs.retire(segment, slot, state, elapsed)) {
+                live--;
             }
         }
-        return new Census(live, tracked - live);
+        return new Census((int) live, (int) tracked, (int) (tracked + dead));
     }
 
-    /** Copies a frozen segment's live keys to successors whose base is {@code now}, and counts the keys it drops. */
+    /** After its census, copies a segment's live keys to successors whose base is {@code now}, and counts them. */
     private int copy(Segment old, long now, Segment low, Segment high) {
+        long[] states = old.freeze();
         long lastExpired = lastExpired(old.elapsed(now));
-        long highBit = low == high ? 0 : span(low.depth);
-        int dropped = 0;
-        for (int slot = 0; slot <= old.mask; slot++) {
-            long state = old.state(slot);
-            if (!Slot.isTracked(state)) {
-                continue;
+        Segment[] halves = {low, high};
+        int copied = 0;
+        // By bit masks, so that there is one unpredictable branch for 64 slots rather than one for each.
+        for (int from = 0; from < states.length; from += Long.SIZE) {
+            long live = 0;
+            for (int i = Math.min(Long.SIZE, states.length) - 1; i >= 0; i--) {
+                live = live << 1 | Slot.above(states[from + i], lastExpired);
             }
-            Object log = Slot.isSealed(state) ? old.log(slot) : null;
-            if (log == null ? (state & Slot.VALUE) <= lastExpired : log == Logs.RETIRED) {
-                dropped++;
-            } else {
-                long key = old.key(slot);
-                Segment successor = (key & highBit) == 0 ? low : high;
-                successor.insert(key, log == null ? (state & ~Slot.FROZEN) - lastExpired : Slot.SEALED, log);
+            for (; live != 0; live &= live - 1) {
+                int slot = from + Long.numberOfTrailingZeros(live);
+                Object log = Slot.isSealed(states[slot]) ? old.log(slot) : null;
+                if (log != Logs.RETIRED) {
+                    long key = old.key(slot);
+                    Segment successor = halves[(int) (key >>> (Long.SIZE - low.depth)) & 1];
+                    long state = states[slot];
+                    successor.insert(key, state - Math.min(lastExpired, state & Slot.VALUE), log);
+                    copied++;
+                }
             }
         }
+
         // Another thread may have evicted here at a later time than ours.
         long floor = old.now(now);
         low.advance(floor);
         high.advance(floor);
-        return dropped;
+        return copied;
     }
 
     /** Puts {@code low} and {@code high} in the place of {@code one} and {@code other}, if those are both current. */

@@ -20,13 +20,6 @@ import org.openjdk.jol.info.GraphLayout;
 @ParameterizedClass
 @EnumSource(Design.class)
 class DesignCasesTest {
-    static {
-        // JOL needs the first to walk records and lambdas, and would spend seconds on attaching without the others.
-        System.setProperty("jol.magicFieldOffset", "true");
-        System.setProperty("jol.skipDynamicAttach", "true");
-        System.setProperty("jol.skipHotspotSAAttach", "true");
-    }
-
     private final FakeClock clock = new FakeClock();
 
     @Parameter
