@@ -47,11 +47,6 @@
       <version>4.0.7</version>
     </dependency>
     <dependency>
-      <groupId>org.agrona</groupId>
-      <artifactId>agrona</artifactId>
-      <version>2.6.0</version>
-    </dependency>
-    <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
       <version>0.25.0</version>
@@ -94,6 +89,12 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <version>2.6.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -330,10 +331,31 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>-Xmx2g -XX:+EnableDynamicAgentLoading</argLine>
+          <argLine>-Xmx2g -XX:+EnableDynamicAgentLoading -Djol.magicFieldOffset=true -Djol.skipDynamicAttach=true -Djol.skipHotspotSAAttach=true</argLine>
           <!-- The backstop for jqwik properties, which have no time-out of their own. -->
           <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>**/Linearizability*</exclude>
+          </excludes>
         </configuration>
+        <executions>
+          <!-- Lincheck rewrites every loaded class for each check, so it gets a JVM of its own, without the slow compiler. -->
+          <execution>
+            <id>lincheck</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>-Xmx2g -XX:+EnableDynamicAgentLoading -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+              <excludes combine.self="override"/>
+              <includes>
+                <include>**/Linearizability*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

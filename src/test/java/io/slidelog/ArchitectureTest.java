@@ -68,7 +68,7 @@ class ArchitectureTest {
     /** Users have only the required dependencies, and the optional ones of the package that they chose. */
     @Test
     void theLibraryUsesOnlyWhatItsUsersHave() {
-        var required = JDK.or(OURS).or(resideInAnyPackage("org.jctools..", "org.agrona..", "com.dynatrace.hash4j.."));
+        var required = JDK.or(OURS).or(resideInAnyPackage("org.jctools..", "com.dynatrace.hash4j.."));
         var integrations = resideInAnyPackage("io.slidelog.redis..", "io.slidelog.servlet..", "io.slidelog.metrics..");
         classes()
                 .that(not(BENCH.or(integrations)))

@@ -1,0 +1,211 @@
+package io.slidelog.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
+import io.slidelog.Limit;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jetbrains.kotlinx.lincheck.Actor;
+import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
+import org.jetbrains.lincheck.LincheckAssertionError;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.Options;
+import org.jetbrains.lincheck.datastructures.StressOptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Lincheck against the reference model, on {@link Tiny} tables. The model checker also checks obstruction-freedom: no
+ * call may block or spin while the other threads stand still, wherever they stand.
+ *
+ * <p>A scenario is written as {@code name: calls before [ one thread | another ] calls after}.
+ * {@code -Dlincheck.effort=10} searches ten times as long.
+ */
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+class LinearizabilityTest {
+    private static final int EFFORT = Integer.getInteger("lincheck.effort", 1);
+    private static final int INTERLEAVINGS = 500 * EFFORT;
+
+    @Test
+    void words() {
+        subject(Design.LOCK_FREE, "1/10s", Settings.UNBOUNDED);
+        modelCheck("""
+                a new key: peek 1; take 1 [ take 0 | take 0 ] peek 0
+                the first call: [ take 0 | tick 4; take 0 ] peek 0
+                an expired word: take 0; tick 10 [ take 0 | tick 4; take 0 ] peek 0
+                a peek at a claim: take 1 [ take 0 | tick 4; peek 0 ] peek 0
+                a peek at a word: take 0; tick 10 [ take 0 | tick 4; peek 0 ] peek 0
+                a batch: take 1 [ batch 0 | tick 4; peek 0; batch 0 ] peek 0
+                growth and a word: take 0; reset 0; take 1 [ take 0 | take 2 ] peek 0; peek 1; peek 2
+                a split: take 0; take 1 [ take 2 | take 3 ] peek 0; peek 1; peek 2; peek 3
+                growth and a reset: take 0 [ reset 0 | take 1 ] peek 0; peek 1
+                evicting a word: take 0; tick 9 [ tick 1; take 0 | evict ] peek 0
+                a merge: take 0; take 1; take 2; take 3; tick 10 [ take 0 | evict ] peek 0
+                """);
+    }
+
+    @Test
+    void fullRings() {
+        subject(Design.LOCK_FREE, "2/10s", Settings.UNBOUNDED);
+        modelCheck("""
+                a stale clock: take 1 [ take 0 | tick 4; take 0; reset 0 ] peek 0; tick 6; peek 0
+                sealing: take 0 [ take 0 | take 0 ] peek 0
+                a ring laps: take 0; take 0; tick 10 [ take 0 | take 0; tick 10; take 0 ] peek 0
+                a peek at a ring: take 0; take 0; tick 10 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
+                evicting a ring: take 0; take 0; tick 10 [ take 0 | evict ] peek 0
+                evicting weights: decide 0 2; tick 10 [ take 0 | evict ] peek 0
+                evicting a seal: take 0; tick 9 [ take 0 | tick 1; evict ] peek 0
+                resetting a ring: take 0; take 0 [ decide 0 1 | reset 0; tick 4; take 0 ] peek 0
+                """);
+    }
+
+    @Test
+    void growingRingsAndWeights() {
+        subject(Design.LOCK_FREE, "4/10s", Settings.UNBOUNDED);
+        modelCheck("""
+                a ring grows: take 0; take 0 [ take 0 | take 0; take 0 ] peek 0
+                a ring is outgrown: take 0; tick 4; take 0; tick 4 [ take 0 | tick 2; take 0 ] peek 0
+                weights arrive: take 0; take 0 [ decide 0 2 | take 0; take 0 ] peek 0
+                weights race: [ decide 0 2 | decide 0 2; take 0 ] peek 0
+                a peek at weights: decide 0 2 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
+                growth and a ring: take 0 [ take 0 | take 1 ] peek 0; peek 1
+                growth of both: take 0; take 0 [ take 0 | take 1 ] peek 0; peek 1
+                """);
+    }
+
+    @Test
+    void severalWindows() {
+        subject(Design.LOCK_FREE, "3/10s 1/4s", Settings.UNBOUNDED);
+        modelCheck("""
+                two windows: take 0; tick 4 [ take 0 | take 0; tick 4; take 0 ] peek 0
+                """);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TOKEN_BUCKET, 2/10s", "FIXED_WINDOW, 2/10s", "TOKEN_BUCKET, 3/10s 2/4s", "FIXED_WINDOW, 3/10s 2/4s"})
+    void theOtherRulesLoseNoChargeToGrowthOrEviction(Design design, String limits) {
+        subject(design, limits, Settings.UNBOUNDED);
+        modelCheck("a race: take 0; tick 10 [ take 0; take 0 | evict; take 1; take 0 ] peek 0; peek 1");
+    }
+
+    @Test
+    void theLastPlaceUnderMaxKeysGivesOneQuota() {
+        subject(Design.LOCK_FREE, "1/10s", 1);
+        modelCheck("a race: take 1; reset 1 [ take 0 | take 0 ] peek 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1/10s", "3/10s", "3/10s 2/4s"})
+    void randomScenariosPassModelChecking(String limits) {
+        subject(Design.LOCK_FREE, limits, Settings.UNBOUNDED);
+        Operations.INSTANCES.set(0);
+        random(modelChecker()
+                .invocationsPerIteration(150)
+                .iterations(8 * EFFORT)
+                .threads(2));
+        assertThat(Operations.INSTANCES.get()).isGreaterThanOrEqualTo(150 * 8 * EFFORT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LOCK_FREE, 1/10s", "LOCK_FREE, 3/10s", "LOCK_FREE, 3/10s 2/4s", "HASH_LOCKED, 3/10s"})
+    void randomScenariosPassStress(Design design, String limits) {
+        subject(design, limits, Settings.UNBOUNDED);
+        random(new StressOptions()
+                .invocationsPerIteration(1000)
+                .iterations(20 * EFFORT)
+                .threads(2));
+    }
+
+    @Test
+    void theModelCheckerCatchesTheRacyDesign() {
+        subject(Design.SKIP_LIST_RACY, "2/10s", Settings.UNBOUNDED);
+        assertThatThrownBy(() -> modelCheck("a race: take 0 [ take 0 | take 0 ] peek 0"))
+                .isInstanceOf(LincheckAssertionError.class)
+                .hasMessageContaining("Invalid execution results");
+    }
+
+    @Test
+    void stressCatchesTheRacyDesign() {
+        subject(Design.SKIP_LIST_RACY, "3/10s", Settings.UNBOUNDED);
+        StressOptions options = new StressOptions().invocationsPerIteration(2_000_000);
+        assertThatThrownBy(() ->
+                        check(options, Operations.class, "a race: take 0 [ take 0; take 0 | take 0; take 0 ] peek 0"))
+                .isInstanceOf(LincheckAssertionError.class)
+                .hasMessageContaining("Invalid execution results");
+    }
+
+    @Test
+    void theModelCheckerCatchesALock() {
+        subject(Design.LOCK_FREE, "2/10s", Settings.UNBOUNDED);
+        assertThatThrownBy(() -> check(modelChecker(), Operations.Locked.class, "a race: take 0 [ take 0 | take 0 ]"))
+                .isInstanceOf(LincheckAssertionError.class)
+                .hasMessageContaining("a lock is detected");
+    }
+
+    private static void subject(Design design, String limits, long maxKeys) {
+        Operations.subject = new Operations.Subject(
+                design, Arrays.stream(limits.split(" ")).map(Limit::parse).toList(), maxKeys);
+    }
+
+    private static ModelCheckingOptions modelChecker() {
+        // Values that never change are no places to switch threads at.
+        String[] values = {"java.time.Duration", "io.slidelog.Decision", "io.slidelog.local.Verdict"};
+        return new ModelCheckingOptions()
+                .checkObstructionFreedom(true)
+                .addGuarantee(forClasses(values).allMethods().ignore())
+                .invocationsPerIteration(INTERLEAVINGS);
+    }
+
+    /** With calls before the race, a small quota would be spent before it starts, and any limiter would pass. */
+    private static void random(Options<?, ?> options) {
+        options.actorsBefore(0)
+                .actorsPerThread(5)
+                .actorsAfter(4)
+                .sequentialSpecification(Operations.Model.class)
+                .check(Operations.class);
+    }
+
+    /** Lincheck also passes a scenario in which it finds nowhere to switch threads, so the interleavings are counted. */
+    private static void modelCheck(String scenarios) {
+        Operations.INSTANCES.set(0);
+        check(modelChecker(), Operations.class, scenarios);
+        assertThat((long) Operations.INSTANCES.get())
+                .isGreaterThanOrEqualTo(scenarios.lines().count() * INTERLEAVINGS);
+    }
+
+    private static void check(Options<?, ?> options, Class<? extends Operations> operations, String scenarios) {
+        for (String line : scenarios.lines().toList()) {
+            String[] parts = line.split("[:\\[\\]]", -1);
+            List<List<Actor>> threads = Arrays.stream(parts[2].split("\\|"))
+                    .map(LinearizabilityTest::calls)
+                    .toList();
+            options.addCustomScenario(new ExecutionScenario(calls(parts[1]), threads, calls(parts[3]), null));
+        }
+        options.iterations(0)
+                .minimizeFailedScenario(false)
+                .sequentialSpecification(Operations.Model.class)
+                .check(operations);
+    }
+
+    private static List<Actor> calls(String text) {
+        return Arrays.stream(text.split(";"))
+                .filter(call -> !call.isBlank())
+                .map(call -> call(call.strip().split(" ")))
+                .toList();
+    }
+
+    private static Actor call(String[] words) {
+        Method method = Arrays.stream(Operations.class.getMethods())
+                .filter(each -> each.getName().equals(words[0]))
+                .findFirst()
+                .orElseThrow();
+        return new Actor(
+                method, Arrays.stream(words).skip(1).map(Integer::valueOf).toList());
+    }
+}

@@ -1,0 +1,177 @@
+package io.slidelog.local;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+
+import io.slidelog.FakeClock;
+import io.slidelog.Limit;
+import java.util.List;
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.JJJ_Result;
+
+/**
+ * One jcstress test for each access in the lock-free table that is weaker than volatile, which Lincheck's model checker
+ * cannot see. Any outcome that is not listed fails. Run with {@code mvn verify -Pjcstress}.
+ */
+public final class OrderingStress {
+    private static final long[] KEYS = Tiny.collidingKeys(2, 1);
+
+    private OrderingStress() {}
+
+    private static LocalLimiter limiter(String limit, FakeClock clock, int spent) {
+        LocalLimiter limiter = Tiny.limiter(Design.LOCK_FREE, List.of(Limit.parse(limit)), clock);
+        take(limiter, spent);
+        return limiter;
+    }
+
+    private static long take(LocalLimiter limiter, int times) {
+        long allowed = 0;
+        for (int i = 0; i < times; i++) {
+            allowed += limiter.tryAcquire(KEYS[0]) ? 1 : 0;
+        }
+        return allowed;
+    }
+
+    /** A ring's hint is opaque, so the writers' stores may land in either order and leave it behind. */
+    @JCStressTest
+    @State
+    @Outcome(
+            id = {"2, 2, 0", "3, 1, 0", "1, 3, 0"},
+            expect = ACCEPTABLE)
+    public static class Hint {
+        private final FakeClock clock = new FakeClock();
+        private final LocalLimiter limiter = limiter("4/10s", clock, 4);
+
+        public Hint() {
+            clock.advance(9_000_000_000L);
+            take(limiter, 4);
+            clock.advance(1_000_000_000L);
+        }
+
+        @Actor
+        public void one(JJJ_Result result) {
+            result.r1 = take(limiter, 3);
+        }
+
+        @Actor
+        public void other(JJJ_Result result) {
+            result.r2 = take(limiter, 3);
+        }
+
+        @Arbiter
+        public void after(JJJ_Result result) {
+            result.r3 = take(limiter, 1);
+        }
+    }
+
+    /** A new ring is filled with plain writes. Its reader must see every one, base included. */
+    @JCStressTest
+    @State
+    @Outcome(
+            id = {"2, 1, 0", "1, 2, 0"},
+            expect = ACCEPTABLE)
+    public static class NewRing {
+        private final LocalLimiter limiter = limiter("4/10s", new FakeClock(Long.MIN_VALUE / 2), 1);
+
+        @Actor
+        public void one(JJJ_Result result) {
+            result.r1 = take(limiter, 2);
+        }
+
+        @Actor
+        public void other(JJJ_Result result) {
+            result.r2 = take(limiter, 2);
+        }
+
+        @Arbiter
+        public void after(JJJ_Result result) {
+            result.r3 = take(limiter, 1);
+        }
+    }
+
+    /** A new segment is filled with plain writes. A spent key, and its ring, must be there for whoever sees it. */
+    @JCStressTest
+    @State
+    @Outcome(id = "1, 0, 0", expect = ACCEPTABLE)
+    public static class NewSegment {
+        private final LocalLimiter limiter = limiter("2/10s", new FakeClock(), 2);
+
+        @Actor
+        public void grows(JJJ_Result result) {
+            result.r1 = limiter.tryAcquire(KEYS[1]) ? 1 : 0;
+        }
+
+        @Actor
+        public void asks(JJJ_Result result) {
+            result.r2 = take(limiter, 4);
+        }
+
+        @Arbiter
+        public void after(JJJ_Result result) {
+            result.r3 = take(limiter, 1);
+        }
+    }
+
+    /** Weighted writers race to make the same plain writes to a shared array. The entry at 1 s must be seen whole. */
+    @JCStressTest
+    @State
+    @Outcome(
+            id = {"2, 0, 3", "0, 2, 3"},
+            expect = ACCEPTABLE)
+    public static class SharedEntries {
+        private final FakeClock clock = new FakeClock();
+        private final LocalLimiter limiter = limiter("8/10s", clock, 0);
+
+        public SharedEntries() {
+            limiter.decide(KEYS[0], 2);
+            clock.advance(1_000_000_000L);
+            limiter.decide(KEYS[0], 1);
+            limiter.decide(KEYS[0], 1);
+            clock.advance(1_000_000_000L);
+        }
+
+        @Actor
+        public void one(JJJ_Result result) {
+            result.r1 = limiter.decide(KEYS[0], 2).remaining();
+        }
+
+        @Actor
+        public void other(JJJ_Result result) {
+            result.r2 = limiter.decide(KEYS[0], 2).remaining();
+        }
+
+        @Arbiter
+        public void after(JJJ_Result result) {
+            clock.advance(9_000_000_000L);
+            result.r3 = limiter.decide(KEYS[0], 1).remaining();
+        }
+    }
+
+    /** A batch reads slots opaquely to fetch them, and must decide on none of those reads. */
+    @JCStressTest
+    @State
+    @Outcome(
+            id = {"1, 0, 0", "0, 1, 0"},
+            expect = ACCEPTABLE)
+    public static class Prefetch {
+        private final LocalLimiter limiter = limiter("1/10s", new FakeClock(), 0);
+
+        @Actor
+        public void batch(JJJ_Result result) {
+            result.r1 = limiter.tryAcquireAll(new long[] {KEYS[0], KEYS[0]}, new boolean[2]);
+        }
+
+        @Actor
+        public void single(JJJ_Result result) {
+            result.r2 = take(limiter, 1);
+        }
+
+        @Arbiter
+        public void after(JJJ_Result result) {
+            result.r3 = take(limiter, 1);
+        }
+    }
+}
