@@ -218,9 +218,11 @@ final class Table {
             }
             Segment[] after = before.length < 1 << low.depth ? resized(before, 2 * before.length) : before.clone();
             int entries = after.length >> low.depth;
-            int first = index(after, low.prefix);
-            Arrays.fill(after, first, first + entries, low);
-            Arrays.fill(after, index(after, high.prefix), index(after, high.prefix) + entries, high);
+            // Not Arrays.fill: Lincheck cannot see its writes, and would check a segment as if one thread owned it.
+            for (int i = 0; i < entries; i++) {
+                after[index(after, low.prefix) + i] = low;
+                after[index(after, high.prefix) + i] = high;
+            }
             boolean halves = one != other && Arrays.stream(after).allMatch(each -> after.length > 1 << each.depth);
             if (DIRECTORY.compareAndSet(this, before, halves ? resized(after, after.length / 2) : after)) {
                 capacity.adjust(-dropped);
