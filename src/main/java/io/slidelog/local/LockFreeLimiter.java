@@ -171,7 +171,18 @@ final class LockFreeLimiter extends AbstractLimiter {
         if (!(takesPlace ? track(segment, slot, next, claimed) : segment.replaceState(slot, word, next))) {
             return Outcome.COLLIDED;
         }
-        return Slot.isSealed(next) ? Outcome.AGAIN : finish(Outcome.ALLOWED, reading);
+        if (!Slot.isSealed(next)) {
+            return finish(Outcome.ALLOWED, reading);
+        }
+        return verdict == null ? decideSealed(segment, slot, next) : Outcome.AGAIN;
+    }
+
+    /** Goes on from this call's own seal. The clock is read anew: up to the seal, a later peek may have shown room. */
+    private int decideSealed(Segment segment, int slot, long state) {
+        long reading = clock.getAsLong();
+        return logs.openCharged(segment, slot, state, segment.now(reading))
+                ? finish(Outcome.ALLOWED, reading)
+                : Outcome.AGAIN;
     }
 
     /**
@@ -198,7 +209,7 @@ final class LockFreeLimiter extends AbstractLimiter {
             return decideBox(segment, slot, state, box, permits, verdict == null ? new Verdict(permits) : verdict);
         }
         if (log == null) {
-            segment.replaceLog(slot, null, logs.open(state, segment.base));
+            logs.open(segment, slot, state);
         } else {
             table.kill(segment, slot, state);
         }
@@ -326,8 +337,10 @@ final class LockFreeLimiter extends AbstractLimiter {
                     reading = fresh ? reading : clock.getAsLong();
                     outcome = decideWord(segments[i], slots[i], words[i], reading, false, 1, null);
                 }
-                fresh = outcome <= Outcome.ALLOWED;
-                allowed[from + i] = fresh ? outcome == Outcome.ALLOWED : decideHash(hashes[i], 1, null);
+                boolean decided = outcome <= Outcome.ALLOWED;
+                // A key that moved to a ring took effect at a later reading, which the next may not precede.
+                fresh = decided && Slot.isValue(segments[i].state(slots[i]));
+                allowed[from + i] = decided ? outcome == Outcome.ALLOWED : decideHash(hashes[i], 1, null);
                 count += allowed[from + i] ? 1 : 0;
             }
         }

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  *   └───────────── expired ─────────┴──▶ RETIRED, after which the slot dies
  * </pre>
  *
- * <p>Only an open log is ever charged, and opening charges nothing, so any thread may take any of these steps for
- * another, and a step that is lost to a rebuild loses no permit.
+ * <p>These steps charge nothing, {@link #openCharged} aside, so any thread may take them for another, and a step that is
+ * lost to a rebuild loses no permit.
  */
 final class Logs {
     /** Stands in for the log of a key that has been evicted. Final. */
@@ -36,13 +36,31 @@ final class Logs {
         limit = windows.permits[0];
     }
 
-    /** The first log of a sealed word. */
-    Object open(long state, long base) {
-        long expiry = base + (state & Slot.VALUE);
-        long sealedAt = expiry - rule.shortestLifeNanos;
-        return (state & Slot.BLANK) == 0
-                ? Ring.of(capacityFor(1), sealedAt, sealedAt)
-                : new Box(new Box.Version(rule.account(0, sealedAt), sealedAt, expiry, false));
+    /** Gives a sealed slot its first log if it has none, and returns its log. */
+    @Nullable
+    Object open(Segment segment, int slot, long state) {
+        if (segment.log(slot) == null) {
+            long expiry = segment.base + (state & Slot.VALUE);
+            long sealedAt = expiry - rule.shortestLifeNanos;
+            Object first = (state & Slot.BLANK) == 0
+                    ? Ring.of(capacityFor(1), sealedAt, sealedAt)
+                    : new Box(new Box.Version(rule.account(0, sealedAt), sealedAt, expiry, false));
+            segment.replaceLog(slot, null, first);
+        }
+        return segment.log(slot);
+    }
+
+    /**
+     * For the thread that sealed a word and then read the clock: opens the ring with its permit in it, to spare two
+     * tries. Whoever else decides on the slot, evicts it or copies it gives it a log first, so if this CAS wins, the
+     * word has been the key's whole state since before the clock was read.
+     */
+    boolean openCharged(Segment segment, int slot, long state, long now) {
+        long first = segment.base + (state & Slot.VALUE) - windowNanos;
+        if ((state & Slot.BLANK) != 0 || windows.permits.length > 1 || segment.elapsed(now) >= (state & Slot.VALUE)) {
+            return false;
+        }
+        return segment.replaceLog(slot, null, Ring.of(capacityFor(1), first, first, Nanos.later(now, first)));
     }
 
     /** The successor of a closed ring, with what is still live at {@code now}. */
@@ -134,8 +152,8 @@ final class Logs {
      * @return whether the log is retired
      */
     boolean retire(Segment segment, int slot, long state, long elapsed) {
-        if ((state & Slot.VALUE) > elapsed) {
-            // The word still holds the expiry that it was sealed with, and its log can only have put that off.
+        if ((state & Slot.VALUE) > elapsed && ((state & Slot.BLANK) == 0 || segment.log(slot) == null)) {
+            // A log can only put off the expiry that its word was sealed with, but a blank word's is only a guess.
             return false;
         }
         long now = segment.base + elapsed;

@@ -155,12 +155,12 @@ final class Segment {
         return array == null ? null : (Object) OBJECTS.getVolatile(array, slot);
     }
 
-    /** Replaces a slot's log, unless another thread has. */
-    void replaceLog(int slot, @Nullable Object log, Object with) {
+    /** Replaces a slot's log unless another thread has, and says whether it did. */
+    boolean replaceLog(int slot, @Nullable Object log, Object with) {
         if (logs == null) {
             LOGS.compareAndSet(this, (Object[]) null, new Object[slots()]);
         }
-        OBJECTS.compareAndSet(logs, slot, log, with);
+        return OBJECTS.compareAndSet(logs, slot, log, with);
     }
 
     /** Adds a key to a segment that is not yet shared; the CAS that installs the segment publishes these writes. */

@@ -191,7 +191,7 @@ final class Table {
             }
             for (; live != 0; live &= live - 1) {
                 int slot = from + Long.numberOfTrailingZeros(live);
-                Object log = Slot.isSealed(states[slot]) ? old.log(slot) : null;
+                Object log = Slot.isSealed(states[slot]) ? logs.open(old, slot, states[slot]) : null;
                 if (log != Logs.RETIRED) {
                     long key = old.key(slot);
                     Segment successor = halves[(int) (key >>> (Long.SIZE - low.depth)) & 1];

@@ -56,6 +56,8 @@ class LinearizabilityTest {
         modelCheck("""
                 a stale clock: take 1 [ take 0 | tick 4; take 0; reset 0 ] peek 0; tick 6; peek 0
                 sealing: take 0 [ take 0 | take 0 ] peek 0
+                a peek at a seal: take 0 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
+                resetting a seal: take 0 [ take 0 | reset 0; take 0 ] peek 0
                 a ring laps: take 0; take 0; tick 10 [ take 0 | take 0; tick 10; take 0 ] peek 0
                 a peek at a ring: take 0; take 0; tick 10 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
                 evicting a ring: take 0; take 0; tick 10 [ take 0 | evict ] peek 0
