@@ -318,7 +318,11 @@ final class LockFreeLimiter extends AbstractLimiter {
             size = Math.min(size, keys.length - from);
             for (int i = 0; i < size; i++) {
                 hashes[i] = table.hash(keys[from + i]);
-                table.segmentOf(hashes[i]).prefetch(hashes[i]);
+                segments[i] = table.segmentOf(hashes[i]);
+            }
+            // A loop of its own: the fewer instructions between the misses, the more of them overlap.
+            for (int i = 0; i < size; i++) {
+                segments[i].prefetch(hashes[i]);
             }
             for (int i = 0; i < size; i++) {
                 Segment segment = table.segmentOf(hashes[i]);

@@ -28,6 +28,8 @@ final class Segment {
     /** Older than this, all that a segment holds has expired. */
     private static final long OLDEST_NANOS = 4 * Rule.SPAN;
 
+    private static final int SLOTS_PER_LINE = 4;
+
     /** The first hash that belongs here. */
     final long prefix;
 
@@ -72,7 +74,6 @@ final class Segment {
 
     /** The key's slot; or, if it has none, the complement of the distance from its home to a free slot. */
     int find(long hash) {
-        prefetchLog(hash);
         long wanted = hash | Long.MIN_VALUE;
         int distance = 0;
         do {
@@ -92,18 +93,16 @@ final class Segment {
         return ((int) hash + distance) & mask;
     }
 
-    /** Brings the key's home into the cache. Java has no prefetch, and drops a read that nothing checks. */
+    /** Brings the key's home and the next line into the cache. Java has no prefetch, and drops an unchecked read. */
     void prefetch(long hash) {
-        if ((long) WORDS.getOpaque(words, 2 * slotAt(hash, 0)) > 0) {
+        long[] array = words;
+        int home = 2 * slotAt(hash, 0);
+        int next = 2 * slotAt(hash, SLOTS_PER_LINE);
+        if (((long) WORDS.getOpaque(array, home) | (long) WORDS.getOpaque(array, next)) > 0) {
             throw new AssertionError("a key word has its top bit set");
         }
-        prefetchLog(hash);
-    }
-
-    /** Lets the miss for a key's log overlap the miss for its slot. */
-    private void prefetchLog(long hash) {
-        @Nullable Object[] array = logs;
-        if (array != null && (Object) OBJECTS.getOpaque(array, slotAt(hash, 0)) == this) {
+        @Nullable Object[] references = logs;
+        if (references != null && (Object) OBJECTS.getOpaque(references, slotAt(hash, 0)) == this) {
             throw new AssertionError("a segment is no log");
         }
     }
