@@ -34,6 +34,9 @@ final class Schedule {
     /** The same warm-up as the designs get on full's headline cell, but less sampling. */
     private static final Effort FULL_HEADLINE_OF_OTHERS = Preset.FULL.headline.sampling(2, 2);
 
+    /** Full's other cells decide recommendations too, so they get more samples than a point of a sweep. */
+    private static final Effort FULL_OUTSIDE_SWEEPS = Effort.of(0.3, 1);
+
     /** A sweep shows a shape and names no winner, so it needs no narrow interval. */
     private static final int SWEEP_FORKS = 2;
 
@@ -189,7 +192,10 @@ final class Schedule {
         if (headline && preset == Preset.FULL && contender.kind() != Kind.DESIGN) {
             return FULL_HEADLINE_OF_OTHERS;
         }
-        return cell.sweep() == Sweep.NONE ? effort : effort.withPatience(SWEEP_PATIENCE_SECONDS);
+        if (cell.sweep() != Sweep.NONE) {
+            return effort.withPatience(SWEEP_PATIENCE_SECONDS);
+        }
+        return !headline && preset == Preset.FULL ? FULL_OUTSIDE_SWEEPS : effort;
     }
 
     /** Half the cores send, since senders spin and the collector needs somewhere to run. */

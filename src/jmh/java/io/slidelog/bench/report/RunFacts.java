@@ -27,8 +27,8 @@ final class RunFacts {
     static List<String> warnings(Results results) {
         var warnings = new ArrayList<String>();
         if (!results.run().evidence()) {
-            warnings.add("No evidence: a " + results.run().preset()
-                    + " run only shows that everything works. Choose by a standard or full run.");
+            warnings.add("No evidence: a run this short only shows that everything works."
+                    + " Choose by a standard or full run of a million requests.");
         }
         Environment machine = results.environment();
         if (machine.loadAverage() > machine.cores()) {
