@@ -18,6 +18,7 @@ public final class Machine {
             (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     private static final Path CPU_INFO = Path.of("/proc/cpuinfo");
     private static final String UNKNOWN = "unknown";
+    private static final long WATCH_MILLIS = 500;
 
     private Machine() {}
 
@@ -39,7 +40,17 @@ public final class Machine {
                 jvmArguments,
                 Objects.requireNonNullElse(Machine.class.getPackage().getImplementationVersion(), UNKNOWN),
                 commit(),
-                SYSTEM.getSystemLoadAverage());
+                cpuLoad());
+    }
+
+    /** Watched for a moment, because the system's load average would still hold the build that started the run. */
+    private static double cpuLoad() throws InterruptedException {
+        // Each reading covers the time since the one before.
+        SYSTEM.getCpuLoad();
+        SYSTEM.getProcessCpuLoad();
+        Thread.sleep(WATCH_MILLIS);
+        double all = SYSTEM.getCpuLoad();
+        return all < 0 ? all : Math.max(0, all - SYSTEM.getProcessCpuLoad());
     }
 
     private static String cpu() throws IOException, InterruptedException {

@@ -15,6 +15,8 @@ import java.util.List;
 
 /** Where and how a run took place, what it left out, and what is wrong with it as a whole. */
 final class RunFacts {
+    private static final double BUSY = 0.25;
+
     private RunFacts() {}
 
     static String line(Results results) {
@@ -31,8 +33,8 @@ final class RunFacts {
                     + " Choose by a standard or full run of a million requests.");
         }
         Environment machine = results.environment();
-        if (machine.loadAverage() > machine.cores()) {
-            warnings.add("Busy machine: its load was " + Words.number(machine.loadAverage()) + " on "
+        if (machine.cpuLoad() > BUSY) {
+            warnings.add("Busy machine: other work used " + Words.percent(machine.cpuLoad()) + " of its "
                     + Words.count(machine.cores(), "core") + " when the run began.");
         }
         return warnings;
@@ -54,7 +56,7 @@ final class RunFacts {
                         "Machine",
                         machine.cpu() + ", " + Words.count(machine.cores(), "core") + ", "
                                 + Words.gibibytes(machine.memoryBytes()) + ", " + machine.os()),
-                row("Load before", machine.loadAverage() < 0 ? "unknown" : Words.number(machine.loadAverage())),
+                row("CPU in use before", machine.cpuLoad() < 0 ? "unknown" : Words.percent(machine.cpuLoad())),
                 row("JDK", machine.jdk()),
                 row("Heap", Words.gibibytes(machine.heapBytes()) + ", " + machine.collector()),
                 row("JVM flags", String.join(" ", machine.jvmArguments())),

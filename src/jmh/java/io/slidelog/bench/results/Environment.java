@@ -13,7 +13,7 @@ import java.util.List;
  * @param jvmArguments the flags of every measuring JVM
  * @param version slidelog's version, or {@code unknown}
  * @param commit the commit of slidelog's source, with {@code -dirty} if it had changes, or {@code unknown}
- * @param loadAverage the system's one-minute load before the run; negative if unknown
+ * @param cpuLoad the share of all cores that other work used just before the run, from 0 to 1; negative if unknown
  */
 public record Environment(
         String cpu,
@@ -26,4 +26,4 @@ public record Environment(
         List<String> jvmArguments,
         String version,
         String commit,
-        double loadAverage) {}
+        double cpuLoad) {}

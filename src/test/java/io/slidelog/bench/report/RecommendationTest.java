@@ -64,6 +64,15 @@ class RecommendationTest {
         assertThat(Report.ranking(runs.results())).contains("No evidence").doesNotContain("Use a");
     }
 
+    @Test
+    void otherWorkOnTheMachineIsWarnedOf() {
+        runs.exact("a", 99, 100, 101);
+        assertThat(Report.ranking(runs.results())).doesNotContain("Busy machine");
+
+        runs.load = 0.5;
+        assertThat(Report.ranking(runs.results())).contains("Busy machine: other work used 50");
+    }
+
     @ParameterizedTest
     @EnumSource
     void theRacyTheFloorThePoolAndBatchesNeverWinEvenWithACleanAudit(Need need) {
