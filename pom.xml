@@ -24,6 +24,8 @@
     <jcstress.args>-m quick</jcstress.args>
     <!-- Surefire reads this. The soak profile runs what it leaves out. -->
     <excludedGroups>long</excludedGroups>
+    <!-- Seconds for a JVM of tests: the backstop for jqwik properties, which have no time-out of their own. -->
+    <surefire.timeout>900</surefire.timeout>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
   </properties>
 
@@ -332,8 +334,6 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>-Xmx2g -XX:+EnableDynamicAgentLoading -Djol.magicFieldOffset=true -Djol.skipDynamicAttach=true -Djol.skipHotspotSAAttach=true</argLine>
-          <!-- The backstop for jqwik properties, which have no time-out of their own. -->
-          <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           <excludes>
             <exclude>**/*$*</exclude>
             <exclude>**/Linearizability*</exclude>

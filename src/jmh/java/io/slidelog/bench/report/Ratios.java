@@ -49,7 +49,7 @@ final class Ratios {
                 OURS + " in ratios",
                 "Ratios within this run, under direct dispatch with " + Words.count(ratios.threads, "thread")
                         + (figures.oversubscribed(ratios.threads) ? " (more threads than cores)" : "")
-                        + ". They carry over to another machine better than times do.",
+                        + ". They carry over to another machine better than times do, but not to another JDK or collector.",
                 new Table("", List.of(prose("Measure"), number("Ratio"), prose("From")), ratios.rows),
                 new Table("", List.of(prose("Cost of " + OURS), number("Bytes")), costs(figures)));
     }

@@ -5,6 +5,7 @@ import static io.slidelog.bench.report.Table.row;
 import static io.slidelog.bench.report.Table.text;
 
 import io.slidelog.bench.report.Table.Row;
+import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Environment;
 import io.slidelog.bench.results.Results;
 import io.slidelog.bench.results.Run;
@@ -97,6 +98,12 @@ final class RunFacts {
     }
 
     private static String what(Skipped skipped) {
-        return skipped.measure() + (skipped.cell() == null ? "" : ": " + Words.cell(skipped.cell()));
+        Cell cell = skipped.cell();
+        if (cell == null) {
+            return skipped.measure();
+        }
+        // Pauses are measured on several numbers of keys, though they are no sweep.
+        String keys = skipped.measure().equals("pause") ? ", " + Words.count(cell.keys(), "key") : "";
+        return skipped.measure() + ": " + Words.cell(cell) + keys;
     }
 }

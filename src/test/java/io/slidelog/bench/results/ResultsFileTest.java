@@ -36,6 +36,17 @@ class ResultsFileTest {
     }
 
     @Test
+    void thePublishedRunOpens() throws IOException {
+        Results reference = ResultsFile.read(Path.of("results/reference", ResultsFile.NAME));
+        assertThat(reference.run().preset()).isEqualTo("full");
+        assertThat(reference.profiles())
+                .filteredOn(profile -> profile.path() != null)
+                .isNotEmpty()
+                .allSatisfy(profile ->
+                        assertThat(Path.of("results/reference", profile.path())).isNotEmptyFile());
+    }
+
+    @Test
     void eachForkCountsOnceInTheInterval() throws IOException {
         Timing timing = read(version1()).timings().get(0);
         Estimate time = timing.nanosPerRequest();
