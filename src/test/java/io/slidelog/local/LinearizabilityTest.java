@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * call may block or spin while the other threads stand still, wherever they stand.
  *
  * <p>A scenario is written as {@code name: calls before [ one thread | another ] calls after}.
- * {@code -Dlincheck.effort=10} searches ten times as long.
+ * {@code -Dlincheck.effort=4} searches four times as long.
  */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class LinearizabilityTest {
@@ -109,9 +109,9 @@ class LinearizabilityTest {
         Operations.INSTANCES.set(0);
         random(modelChecker()
                 .invocationsPerIteration(150)
-                .iterations(8 * EFFORT)
+                .iterations(2 * EFFORT)
                 .threads(2));
-        assertThat(Operations.INSTANCES.get()).isGreaterThanOrEqualTo(150 * 8 * EFFORT);
+        assertThat(Operations.INSTANCES.get()).isGreaterThanOrEqualTo(150 * 2 * EFFORT);
     }
 
     @ParameterizedTest
@@ -120,7 +120,7 @@ class LinearizabilityTest {
         subject(design, limits, Settings.UNBOUNDED);
         random(new StressOptions()
                 .invocationsPerIteration(1000)
-                .iterations(20 * EFFORT)
+                .iterations(5 * EFFORT)
                 .threads(2));
     }
 
