@@ -10,19 +10,21 @@ public final class Decision {
     private final long remaining;
     private final @Nullable Duration retryAfter;
     private final @Nullable Limit limit;
+    private final boolean fallback;
 
-    private Decision(long remaining, @Nullable Duration retryAfter, @Nullable Limit limit) {
+    private Decision(long remaining, @Nullable Duration retryAfter, @Nullable Limit limit, boolean fallback) {
         if (remaining < 0) {
             throw new IllegalArgumentException("remaining must be zero or more, but was " + remaining);
         }
         this.remaining = remaining;
         this.retryAfter = retryAfter;
         this.limit = limit;
+        this.fallback = fallback;
     }
 
     /** An allowed request. */
     public static Decision allow(long remaining, @Nullable Limit limit) {
-        return new Decision(remaining, Duration.ZERO, limit);
+        return new Decision(remaining, Duration.ZERO, limit, false);
     }
 
     /** A refused request that would be allowed after {@code retryAfter}. */
@@ -30,12 +32,17 @@ public final class Decision {
         if (retryAfter == null || retryAfter.isNegative() || retryAfter.isZero()) {
             throw new IllegalArgumentException("retryAfter must be more than zero, but was " + retryAfter);
         }
-        return new Decision(remaining, retryAfter, limit);
+        return new Decision(remaining, retryAfter, limit, false);
     }
 
     /** A refused request that asks for more than the limit can ever give. */
     public static Decision never(long remaining, @Nullable Limit limit) {
-        return new Decision(remaining, null, limit);
+        return new Decision(remaining, null, limit, false);
+    }
+
+    /** The same answer, marked as one that an outage policy gave. */
+    public Decision asFallback() {
+        return new Decision(remaining, retryAfter, limit, true);
     }
 
     /** Whether the request may go ahead. */
@@ -59,6 +66,14 @@ public final class Decision {
     /** The limit that {@link #remaining()} speaks of; of several with equally few left, the one with the longest window. */
     public Optional<Limit> limit() {
         return Optional.ofNullable(limit);
+    }
+
+    /**
+     * Whether an outage policy answered because the store could not. The shared quota was then neither read nor
+     * charged, so {@link #remaining()} should not be shown to a client. {@link #equals} ignores this mark.
+     */
+    public boolean isFallback() {
+        return fallback;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.slidelog;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Limits requests per key. Implementations are safe for any number of threads.
@@ -22,6 +23,33 @@ public interface RateLimiter extends AutoCloseable {
 
     /** As {@link #decide(long, int)}. */
     Decision decide(String key, int permits);
+
+    /**
+     * As {@link #decide(long, int)}, without blocking the calling thread on a remote store. A limiter that keeps its
+     * counts in this process answers at once, and so does this default.
+     */
+    default CompletableFuture<Decision> decideAsync(long key, int permits) {
+        return CompletableFuture.completedFuture(decide(key, permits));
+    }
+
+    /** As {@link #decideAsync(long, int)}. */
+    default CompletableFuture<Decision> decideAsync(String key, int permits) {
+        return CompletableFuture.completedFuture(decide(key, permits));
+    }
+
+    /**
+     * As {@link #decide(long, int)}, with a receipt by which the charge can be corrected once its real cost is known.
+     *
+     * @throws UnsupportedOperationException if this limiter cannot take a charge back
+     */
+    default Hold hold(long key, int permits) {
+        throw unsupported("hold");
+    }
+
+    /** As {@link #hold(long, int)}. */
+    default Hold hold(String key, int permits) {
+        throw unsupported("hold");
+    }
 
     /** Says whether one permit is there now, and how many are. Charges nothing. */
     Decision peek(long key);
@@ -55,6 +83,29 @@ public interface RateLimiter extends AutoCloseable {
         return List.of();
     }
 
+    /**
+     * The same keys and charges, judged by the limits of the named plan. A charge belongs to the key, so a client who
+     * changes plan keeps what it has spent. Closing the result closes this limiter.
+     *
+     * @throws IllegalArgumentException if there is no such plan; the message lists those that there are
+     * @throws UnsupportedOperationException if this limiter cannot have plans
+     */
+    default RateLimiter plan(String name) {
+        throw unsupported("plan");
+    }
+
+    /**
+     * Replaces the limits of this plan while calls go on, and forgets no charge. A call that begins after this one has
+     * returned is judged by the new limits. A window longer than any before counts at least the charges that were still
+     * remembered.
+     *
+     * @throws IllegalArgumentException if the list is empty
+     * @throws UnsupportedOperationException if this limiter's limits are fixed
+     */
+    default void changeLimits(List<Limit> limits) {
+        throw unsupported("changeLimits");
+    }
+
     /** Whether other processes spend the same quota. */
     default boolean isShared() {
         return false;
@@ -63,4 +114,9 @@ public interface RateLimiter extends AutoCloseable {
     /** Stops any thread and connection that this limiter started. Safe to repeat. */
     @Override
     void close();
+
+    private UnsupportedOperationException unsupported(String call) {
+        return new UnsupportedOperationException(getClass().getName() + " does not support " + call
+                + "; a LocalLimiter with Design.LOCK_FREE does, and so does a RedisLimiter with the sliding log");
+    }
 }
