@@ -104,7 +104,9 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({"io.slidelog.bench.results..", "io.slidelog.bench.report.."})
     void aReportReadsResultsOnly(String reader) {
-        onlyUses(reader, not(OURS).or(resideInAnyPackage(reader, "io.slidelog.bench.results..")));
+        onlyUses(
+                reader,
+                not(OURS).or(resideInAnyPackage(reader, "io.slidelog.bench.results..", "io.slidelog.bench.page..")));
     }
 
     @Test

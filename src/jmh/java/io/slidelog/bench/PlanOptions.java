@@ -1,6 +1,7 @@
 package io.slidelog.bench;
 
 import io.slidelog.Limit;
+import io.slidelog.bench.accesslog.AccessLog;
 import io.slidelog.bench.contender.Entrant;
 import io.slidelog.bench.contender.Registry;
 import io.slidelog.bench.contender.UserJars;
@@ -12,7 +13,6 @@ import io.slidelog.bench.measure.Preset;
 import io.slidelog.bench.results.Cell.Dispatch;
 import io.slidelog.bench.results.Cell.Sweep;
 import io.slidelog.bench.results.Contender;
-import io.slidelog.bench.workload.AccessLog;
 import io.slidelog.bench.workload.KeyStreams;
 import io.slidelog.bench.workload.Workload;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.slidelog.bench;
 
 import io.slidelog.Limit;
+import io.slidelog.bench.accesslog.AccessLog;
+import io.slidelog.bench.accesslog.LogOptions;
 import io.slidelog.bench.replay.Replay;
-import io.slidelog.bench.workload.AccessLog;
-import io.slidelog.bench.workload.LogOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;

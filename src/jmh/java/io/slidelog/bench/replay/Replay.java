@@ -1,7 +1,7 @@
 package io.slidelog.bench.replay;
 
 import io.slidelog.Limit;
-import io.slidelog.bench.workload.AccessLog;
+import io.slidelog.bench.accesslog.AccessLog;
 import io.slidelog.internal.Arguments;
 import java.io.IOException;
 import java.nio.file.Path;

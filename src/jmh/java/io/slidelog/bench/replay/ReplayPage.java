@@ -1,8 +1,8 @@
 package io.slidelog.bench.replay;
 
-import io.slidelog.bench.report.Page;
-import io.slidelog.bench.workload.AccessLog;
-import io.slidelog.bench.workload.Printable;
+import io.slidelog.bench.accesslog.AccessLog;
+import io.slidelog.bench.accesslog.Printable;
+import io.slidelog.bench.page.Page;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,7 @@
 package io.slidelog.bench.replay;
 
-import io.slidelog.bench.workload.AccessLog;
-import io.slidelog.bench.workload.Printable;
+import io.slidelog.bench.accesslog.AccessLog;
+import io.slidelog.bench.accesslog.Printable;
 import java.util.ArrayList;
 import java.util.List;
 

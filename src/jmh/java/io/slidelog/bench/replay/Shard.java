@@ -1,7 +1,7 @@
 package io.slidelog.bench.replay;
 
 import io.slidelog.Limit;
-import io.slidelog.bench.workload.AccessLog;
+import io.slidelog.bench.accesslog.AccessLog;
 import io.slidelog.local.Design;
 import io.slidelog.local.LocalLimiter;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.slidelog.bench.replay;
 
-import io.slidelog.bench.workload.AccessLog;
+import io.slidelog.bench.accesslog.AccessLog;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.slidelog.bench.report;
 
+import io.slidelog.bench.page.Page;
 import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Contender;
 import io.slidelog.bench.results.Names;

@@ -1,6 +1,6 @@
 package io.slidelog.bench.simulate;
 
-import io.slidelog.bench.report.Page;
+import io.slidelog.bench.page.Page;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slidelog.Limit;
+import io.slidelog.bench.accesslog.AccessLog;
+import io.slidelog.bench.accesslog.LogOptions;
 import io.slidelog.bench.replay.Outcome.Client;
 import io.slidelog.bench.replay.Outcome.Rule;
-import io.slidelog.bench.workload.AccessLog;
-import io.slidelog.bench.workload.LogOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

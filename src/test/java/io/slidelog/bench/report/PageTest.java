@@ -2,6 +2,7 @@ package io.slidelog.bench.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slidelog.bench.page.Page;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

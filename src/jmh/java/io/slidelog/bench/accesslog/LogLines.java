@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;

@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;

@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import com.google.common.primitives.Ints;
 import java.util.List;

@@ -1,7 +1,7 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
-import static io.slidelog.bench.workload.AccessLogTest.read;
-import static io.slidelog.bench.workload.AccessLogTest.requests;
+import static io.slidelog.bench.accesslog.AccessLogTest.read;
+import static io.slidelog.bench.accesslog.AccessLogTest.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 

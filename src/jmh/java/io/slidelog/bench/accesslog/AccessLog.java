@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.google.common.net.InetAddresses;

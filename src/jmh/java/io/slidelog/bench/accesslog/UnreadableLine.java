@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 /** Why a line is skipped. It has no stack trace, since a log may hold millions of such lines. */
 final class UnreadableLine extends Exception {

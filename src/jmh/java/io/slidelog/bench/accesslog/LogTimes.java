@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import java.math.BigDecimal;
 import java.time.DateTimeException;

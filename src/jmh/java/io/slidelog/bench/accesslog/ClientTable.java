@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

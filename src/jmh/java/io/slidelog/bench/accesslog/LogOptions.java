@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import io.slidelog.internal.Arguments;
 import org.jspecify.annotations.Nullable;

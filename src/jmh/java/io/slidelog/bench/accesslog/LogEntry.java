@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 /**
  * One request as its line tells it.

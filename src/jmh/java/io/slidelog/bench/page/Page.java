@@ -1,4 +1,4 @@
-package io.slidelog.bench.report;
+package io.slidelog.bench.page;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import freemarker.template.Configuration;
@@ -52,7 +52,7 @@ public final class Page {
     }
 
     private static String beside(String name) {
-        return "/io/slidelog/bench/report/" + name;
+        return "/io/slidelog/bench/page/" + name;
     }
 
     private static String fill(String template, Object model) throws IOException {

@@ -1,4 +1,4 @@
-package io.slidelog.bench.workload;
+package io.slidelog.bench.accesslog;
 
 import java.util.Locale;
 import java.util.function.IntPredicate;
