@@ -16,6 +16,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -64,35 +65,13 @@ final class ReplayCommand implements Callable<Integer> {
     @Option(names = "--top", paramLabel = "N", description = "How many refused clients to list. Default: 10.")
     private int top = 10;
 
-    @Option(
-            names = "--forwarded",
-            paramLabel = "first|last|N",
-            description = "Takes the client from the X-Forwarded-For list: its first entry, its last, or the Nth from"
-                    + " the right, where N is the number of your proxies.")
-    private @Nullable String forwarded;
-
-    @Option(
-            names = "--ipv6-prefix",
-            paramLabel = "BITS",
-            description = "Counts an IPv6 network as one client; the library's Keys.of uses 56. Default: 128.")
-    private int ipv6Prefix = LogOptions.DEFAULT.ipv6Prefix();
-
-    @Option(
-            names = "--time-field",
-            paramLabel = "NAME",
-            description = "The time's JSON path, or its CSV column by name or number.")
-    private @Nullable String timeField;
-
-    @Option(
-            names = "--key-field",
-            paramLabel = "NAME",
-            description = "The client's JSON path, or its CSV column by name or number; in a Common log, user.")
-    private @Nullable String keyField;
+    @Mixin
+    private LogFlags logFlags = new LogFlags();
 
     @Override
     public Integer call() throws IOException {
         var question = new Replay.Question(limits.stream().map(Limit::parse).toList(), top);
-        var options = new LogOptions(timeField, keyField, forwardedPlace(), ipv6Prefix);
+        LogOptions options = logFlags.options();
         PrintWriter stdout = spec.commandLine().getOut();
         PrintWriter stderr = spec.commandLine().getErr();
         Path folder = Objects.requireNonNullElse(out, DEFAULT_OUT);
@@ -113,21 +92,6 @@ final class ReplayCommand implements Callable<Integer> {
             (format == Format.JSON ? stderr : stdout).printf("%nPage: %s%n", page.toUri());
         }
         return ExitCode.OK;
-    }
-
-    private int forwardedPlace() {
-        if (forwarded == null) {
-            return LogOptions.PEER;
-        }
-        if (!forwarded.matches("first|last|[1-9]\\d?")) {
-            throw new IllegalArgumentException(
-                    "--forwarded must be first, last or a number from 1 to 99, but was '" + forwarded + "'");
-        }
-        return switch (forwarded) {
-            case "first" -> LogOptions.FIRST;
-            case "last" -> 1;
-            default -> Integer.parseInt(forwarded);
-        };
     }
 
     private static void write(String html, Path folder, Path page) throws IOException {

@@ -1,0 +1,53 @@
+package io.slidelog.bench;
+
+import io.slidelog.bench.accesslog.LogOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where a log keeps its times and clients. Every command that reads a log mixes them in. */
+final class LogFlags {
+    @Option(
+            names = "--forwarded",
+            paramLabel = "first|last|N",
+            description = "Takes the client from the X-Forwarded-For list: its first entry, its last, or the Nth from"
+                    + " the right, where N is the number of your proxies.")
+    private @Nullable String forwarded;
+
+    @Option(
+            names = "--ipv6-prefix",
+            paramLabel = "BITS",
+            description = "Counts an IPv6 network as one client; the library's Keys.of uses 56. Default: 128.")
+    private int ipv6Prefix = LogOptions.DEFAULT.ipv6Prefix();
+
+    @Option(
+            names = "--time-field",
+            paramLabel = "NAME",
+            description = "The time's JSON path, or its CSV column by name or number.")
+    private @Nullable String timeField;
+
+    @Option(
+            names = "--key-field",
+            paramLabel = "NAME",
+            description = "The client's JSON path, or its CSV column by name or number; in a Common log, user.")
+    private @Nullable String keyField;
+
+    /** Equal to {@link LogOptions#DEFAULT} if none of the flags was given. */
+    LogOptions options() {
+        return new LogOptions(timeField, keyField, forwardedPlace(), ipv6Prefix);
+    }
+
+    private int forwardedPlace() {
+        if (forwarded == null) {
+            return LogOptions.PEER;
+        }
+        if (!forwarded.matches("first|last|[1-9]\\d?")) {
+            throw new IllegalArgumentException(
+                    "--forwarded must be first, last or a number from 1 to 99, but was '" + forwarded + "'");
+        }
+        return switch (forwarded) {
+            case "first" -> LogOptions.FIRST;
+            case "last" -> 1;
+            default -> Integer.parseInt(forwarded);
+        };
+    }
+}
