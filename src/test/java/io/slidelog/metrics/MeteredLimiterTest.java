@@ -3,8 +3,12 @@ package io.slidelog.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.slidelog.CountingLimiter;
 import io.slidelog.FakeClock;
 import io.slidelog.Limit;
 import io.slidelog.RateLimiter;
@@ -14,8 +18,11 @@ import io.slidelog.local.WhenFull;
 import io.slidelog.redis.RedisLimiter;
 import io.slidelog.redis.RedisServer;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MeteredLimiterTest {
     private static final Limit ONE_A_DAY = Limit.parse("1/d");
@@ -60,6 +67,67 @@ class MeteredLimiterTest {
 
             assertThat(read("requests", "result", "allowed")).isEqualTo(6);
             assertThat(read("requests", "result", "refused")).isEqualTo(12);
+        }
+    }
+
+    @Test
+    void countsPlansHoldsAndLateAnswers() {
+        try (var limiter = bound(new CountingLimiter(1).withPlan("pro", 2))) {
+            assertThat(limiter.hold(1, 1).cancel()).isTrue();
+            assertThat(limiter.plan("pro").decideAsync(1, 2).join().allowed()).isTrue();
+            assertThat(limiter.plan("pro").hold(1, 1).allowed()).isFalse();
+            limiter.changeLimits(List.of(Limit.parse("3/d")));
+            assertThat(limiter.tryAcquire(1)).isTrue();
+
+            assertThat(read("requests", "result", "allowed")).isEqualTo(3);
+            assertThat(read("requests", "result", "refused")).isEqualTo(1);
+            limiter.plan("pro").close();
+            assertThat(registry.getMeters()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRebuiltLimiterTakesOverTheMetersWheneverTheOldOneCloses(boolean closesFirst) {
+        var old = bound(local.build());
+        old.tryAcquire(1);
+        if (closesFirst) {
+            old.close();
+        }
+        try (var rebuilt = bound(local.build())) {
+            rebuilt.tryAcquire(2);
+            old.close();
+            rebuilt.tryAcquire(3);
+            assertThat(read("requests", "result", "allowed")).isEqualTo(2);
+            assertThat(read("keys.tracked")).isEqualTo(2);
+        }
+        assertThat(registry.getMeters()).isEmpty();
+    }
+
+    @Test
+    void metersChangeHandsBehindACompositeRegistryThatRenamesThem() {
+        var composite = new CompositeMeterRegistry().add(registry);
+        composite.config().meterFilter(new MeterFilter() {
+            @Override
+            public Meter.Id map(Meter.Id id) {
+                return id.withName(id.getName() + ".v2");
+            }
+        });
+        try (var old = MeteredLimiter.of("api", local.build());
+                var rebuilt = MeteredLimiter.of("api", local.build())) {
+            old.bindTo(composite);
+            rebuilt.bindTo(composite);
+            rebuilt.tryAcquire(1);
+            assertThat(read("requests.v2", "result", "allowed")).isEqualTo(1);
+        }
+        assertThat(registry.getMeters()).isEmpty();
+    }
+
+    @Test
+    void findsTheLimiterBeneathAnotherWrapper() {
+        try (var limiter = bound(MeteredLimiter.of("inner", local.build()))) {
+            limiter.tryAcquire(1);
+            assertThat(read("keys.tracked")).isEqualTo(1);
         }
     }
 
