@@ -3,23 +3,33 @@ package io.slidelog.bench;
 import io.slidelog.bench.results.Profile;
 import io.slidelog.bench.results.ResultsFile;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /**
  * The folder that a run's files go to. They are written to a staging folder inside it and then renamed into place, all
- * or none. Of what was there, only the files of the previous run are removed.
+ * or none. Of what was there, only the files of the previous run are replaced or removed: a results.json that opens, the
+ * profiles that it names, and the pages that bear a report's title.
  */
 final class OutputFolder {
-    private static final List<String> PAGES = List.of("index.html", "summary.md");
+    private static final String TITLE = "Which rate limiter should this service run?";
+    private static final int HEAD_BYTES = 4096;
+
+    /** Each page of a report, with what it has near its start. Released pages have this, so it can never change. */
+    private static final Map<String, String> PAGES =
+            Map.of("index.html", "<title>" + TITLE + " · slidelog</title>", "summary.md", "# " + TITLE);
 
     /** Writes a run's files. */
     interface Contents {
@@ -40,12 +50,30 @@ final class OutputFolder {
         if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
             throw new IOException("--out must be a folder that can be written, but " + existing + " is not");
         }
-        for (String page : PAGES) {
-            if (Files.exists(folder.resolve(page)) && !Files.exists(folder.resolve(ResultsFile.NAME))) {
-                throw new IOException("--out " + folder + " holds a file " + page
-                        + " that is not from a run and would be lost: choose another folder");
+        var unused = previousRun();
+    }
+
+    /** Throws if writing a report into this folder would replace a page that is not a report's. */
+    static void requireOurPages(Path folder) throws IOException {
+        for (Map.Entry<String, String> page : PAGES.entrySet()) {
+            Path file = folder.resolve(page.getKey());
+            if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !head(file).contains(page.getValue())) {
+                throw notOurs(file);
             }
         }
+    }
+
+    private static String head(Path file) throws IOException {
+        if (!Files.isRegularFile(file)) {
+            return "";
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(HEAD_BYTES), StandardCharsets.UTF_8);
+        }
+    }
+
+    private static IOException notOurs(Path file) {
+        return new IOException(file + " is not from a run and would be lost: move it, or choose another folder");
     }
 
     Path resolve(String name) {
@@ -76,17 +104,21 @@ final class OutputFolder {
                     .sorted(Comparator.comparing(file -> file.endsWith(ResultsFile.NAME)))
                     .toList();
         }
-        List<Path> stale = previousProfiles();
+        List<Path> stale = previousRun();
+        for (Path file : incoming) {
+            if (!stale.contains(file) && Files.exists(folder.resolve(file), LinkOption.NOFOLLOW_LINKS)) {
+                throw notOurs(folder.resolve(file));
+            }
+        }
         Deque<Move> done = new ArrayDeque<>();
         try {
-            for (Path file :
-                    Stream.concat(stale.stream(), incoming.stream()).distinct().toList()) {
+            for (Path file : stale) {
                 if (Files.isRegularFile(folder.resolve(file))) {
                     done.push(move(folder.resolve(file), old.resolve(file)));
                 }
-                if (incoming.contains(file)) {
-                    done.push(move(fresh.resolve(file), folder.resolve(file)));
-                }
+            }
+            for (Path file : incoming) {
+                done.push(move(fresh.resolve(file), folder.resolve(file)));
             }
         } catch (IOException e) {
             for (Move move : done) {
@@ -100,16 +132,28 @@ final class OutputFolder {
         }
     }
 
-    private List<Path> previousProfiles() {
+    /** The files that may be replaced. Throws if a file that every run writes is somebody else's. */
+    private List<Path> previousRun() throws IOException {
+        requireOurPages(folder);
+        List<String> files = new ArrayList<>(List.of(ResultsFile.NAME));
+        files.addAll(PAGES.keySet());
+        for (Profile profile : previousProfiles()) {
+            String path = profile.path();
+            if (path != null) {
+                files.addAll(List.of(path, path.replace(".collapsed", ".html")));
+            }
+        }
+        return files.stream().map(Path::of).toList();
+    }
+
+    private List<Profile> previousProfiles() throws IOException {
+        Path file = folder.resolve(ResultsFile.NAME);
         try {
-            return ResultsFile.read(folder.resolve(ResultsFile.NAME)).profiles().stream()
-                    .map(Profile::path)
-                    .filter(Objects::nonNull)
-                    .flatMap(path -> Stream.of(path, path.replace(".collapsed", ".html")))
-                    .map(Path::of)
-                    .toList();
-        } catch (IOException noneOrUnreadable) {
-            return List.of();
+            return Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+                    ? ResultsFile.read(file).profiles()
+                    : List.of();
+        } catch (IOException e) {
+            throw new IOException(notOurs(file).getMessage() + " (" + e.getMessage() + ")", e);
         }
     }
 
