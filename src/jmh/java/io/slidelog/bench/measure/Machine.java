@@ -16,7 +16,6 @@ import java.util.Optional;
 public final class Machine {
     private static final OperatingSystemMXBean SYSTEM =
             (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-    private static final Path CPU_INFO = Path.of("/proc/cpuinfo");
     private static final String UNKNOWN = "unknown";
     private static final long WATCH_MILLIS = 500;
 
@@ -30,7 +29,7 @@ public final class Machine {
     static Environment describe(Worker.Facts facts, List<String> jvmArguments)
             throws IOException, InterruptedException {
         return new Environment(
-                cpu(),
+                CpuName.find(SYSTEM.getName(), Machine::output).orElse("an unknown " + SYSTEM.getArch() + " processor"),
                 Runtime.getRuntime().availableProcessors(),
                 memoryBytes(),
                 SYSTEM.getName() + " " + SYSTEM.getVersion() + " " + SYSTEM.getArch(),
@@ -51,16 +50,6 @@ public final class Machine {
         Thread.sleep(WATCH_MILLIS);
         double all = SYSTEM.getCpuLoad();
         return all < 0 ? all : Math.max(0, all - SYSTEM.getProcessCpuLoad());
-    }
-
-    private static String cpu() throws IOException, InterruptedException {
-        Optional<String> model = Files.isReadable(CPU_INFO)
-                ? Files.readAllLines(CPU_INFO).stream()
-                        .filter(line -> line.startsWith("model name"))
-                        .map(line -> line.substring(line.indexOf(':') + 1).strip())
-                        .findFirst()
-                : output("sysctl", "-n", "machdep.cpu.brand_string");
-        return model.orElse(SYSTEM.getArch());
     }
 
     /** Of the checkout whose target folder holds this code: the current folder may be any other project's. */

@@ -11,8 +11,17 @@ import java.util.Arrays;
 import java.util.List;
 import one.profiler.AsyncProfiler;
 
-/** Runs async-profiler around the same work that a sample times, and stops it for each set-up and forced collection. */
+/**
+ * Runs async-profiler around the same work that a sample times, and stops it for each set-up and forced collection.
+ *
+ * <p>Once async-profiler has traced locks, it goes on recording waits for them into every later profile. So the lock
+ * profile comes last, and each cell needs a JVM of its own.
+ */
 final class Profiler {
+    /** For a JVM that takes profiles. Without the first two, a sample in inlined code goes to the nearest safepoint. */
+    static final List<String> JVM_FLAGS = List.of(
+            "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", "--enable-native-access=ALL-UNNAMED");
+
     /** Perf events first, then the timers that need no permission. */
     private static final List<String> CPU_EVENTS = List.of("cpu-clock", "ctimer", "itimer");
 
@@ -95,7 +104,7 @@ final class Profiler {
 
     private Stacks sample(Profile.Kind kind, String options) throws IOException {
         boolean cpu = kind == Profile.Kind.CPU;
-        long[][] chunks = cpu ? trial.chunks : trial.first(PART_CHUNKS);
+        var chunks = cpu ? trial.chunks : trial.first(PART_CHUNKS);
         long start = System.nanoTime();
         for (int passes = 0; wantsMore(cpu, passes, (System.nanoTime() - start) / 1e9); passes++) {
             try (Subject subject = trial.prepare(chunks)) {
@@ -127,7 +136,7 @@ final class Profiler {
                     switch (kind) {
                         case CPU -> "the profiler took no samples";
                         case ALLOC -> "too little was allocated for a single sample";
-                        case LOCK -> "no thread was seen waiting for a lock";
+                        case LOCK -> "no thread was seen waiting for a monitor or a ReentrantLock; a StampedLock cannot be seen";
                     });
         }
         String path = "flame/" + trial.contender + "/" + prefix + Names.of(kind) + ".collapsed";
