@@ -61,8 +61,9 @@ class KeysTest {
     @Test
     void clientsOfASitesOwnTranslatorAreKeptApart() throws Exception {
         var keys = new ArrayList<Long>();
-        for (String rest :
-                "c633:64:100:: c633:64:200:: c6:33:6401:: c6:33:6402:: 0:c6:3364:100:0 0:c6:3364:200:0".split(" ")) {
+        for (String rest : new String[] {
+            "c633:64:100::", "c633:64:200::", "c6:33:6401::", "c6:33:6402::", "0:c6:3364:100:0", "0:c6:3364:200:0"
+        }) {
             keys.add(key("64:ff9b:1:" + rest));
         }
         assertThat(keys).doesNotHaveDuplicates().allMatch(key -> key >>> Integer.SIZE != 0);
