@@ -3,6 +3,7 @@ package io.slidelog.bench.results;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +20,29 @@ public record Redis(
     /** The {@link Row#name} of the do-nothing script, which the other rows of as many threads are set against. */
     public static final String BASELINE = "no-op";
 
+    /** The {@link Row#name} of Bucket4j on Lettuce, a token bucket. */
+    public static final String BUCKET4J = "bucket4j-lettuce";
+
+    /** The {@link Row#name} of Redisson's rate limiter, a sliding log. */
+    public static final String REDISSON = "redisson";
+
+    /** The row of that name and thread count. Older results have none for the peers. */
+    public Optional<Row> row(String name, int threads) {
+        return rows.stream()
+                .filter(row -> row.name().equals(name) && row.threads() == threads)
+                .findFirst();
+    }
+
     /** Says why there are no figures. */
     public static Redis notMeasured(String reason) {
         return new Redis("", List.of(), reason);
     }
 
     /**
-     * One script's rate over one connection.
+     * One contender's rate.
      *
-     * @param name an algorithm, or {@link #BASELINE}
-     * @param callsPerSecond one for each round; at least one
+     * @param name an algorithm, a peer, or {@link #BASELINE}
+     * @param callsPerSecond one for each round, in the same order in every row; at least one
      */
     public record Row(String name, int threads, List<Double> callsPerSecond) {
         /** Checks that there is a round. */

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class RedisCostTest {
     @Test
-    void measuresEveryAlgorithmBesideTheBaselineAndLeavesNoServer() throws Exception {
+    void measuresEveryAlgorithmBesideThePeersAndTheBaselineAndLeavesNoServer() throws Exception {
         Tools.require("redis-server");
         List<ProcessHandle> before = ProcessHandle.current().children().toList();
 
@@ -22,10 +22,35 @@ class RedisCostTest {
             assertThat(cost.rows().stream()
                             .filter(row -> row.threads() == threads)
                             .map(Redis.Row::name))
-                    .containsExactly(Redis.BASELINE, "sliding-log", "fixed-window", "token-bucket");
+                    .containsExactly(
+                            Redis.BASELINE,
+                            "sliding-log",
+                            "fixed-window",
+                            "token-bucket",
+                            "bucket4j-lettuce",
+                            "redisson");
         }
         assertThat(cost.rows())
-                .allSatisfy(row -> assertThat(row.callsPerSecond()).hasSize(10).allMatch(rate -> rate > 0));
+                .allSatisfy(row -> assertThat(row.callsPerSecond()).hasSize(18).allMatch(rate -> rate > 0));
         assertThat(ProcessHandle.current().children().toList()).isSubsetOf(before);
+    }
+
+    /** A peer that was set up to let everything through, or to count nothing in Redis, would look fast. */
+    @Test
+    void everyContenderReallyLimitsEachKeyInRedis() throws Exception {
+        try (var server = RedisProcess.start(Tools.require("redis-server"));
+                var contenders = new RedisContenders(server.uri())) {
+            var calls = contenders.connect(3, Duration.ofDays(300));
+            calls.remove(Redis.BASELINE);
+            for (var call : calls.entrySet()) {
+                long start = System.nanoTime();
+                int allowed = 0;
+                for (int i = 0; i < 40; i++) {
+                    allowed += call.getValue().make(i % 2) ? 1 : 0;
+                }
+                int refills = (int) Duration.ofNanos(System.nanoTime() - start).toSeconds();
+                assertThat(allowed).as(call.getKey()).isBetween(6, 6 + 2 * refills);
+            }
+        }
     }
 }
