@@ -51,6 +51,19 @@ public interface RateLimiter extends AutoCloseable {
         throw unsupported("hold");
     }
 
+    /**
+     * As {@link #hold(long, int)}, without blocking the calling thread on a remote store. Settling the result does not
+     * wait for the store either.
+     */
+    default CompletableFuture<Hold> holdAsync(long key, int permits) {
+        return CompletableFuture.completedFuture(hold(key, permits));
+    }
+
+    /** As {@link #holdAsync(long, int)}. */
+    default CompletableFuture<Hold> holdAsync(String key, int permits) {
+        return CompletableFuture.completedFuture(hold(key, permits));
+    }
+
     /** Says whether one permit is there now, and how many are. Charges nothing. */
     Decision peek(long key);
 

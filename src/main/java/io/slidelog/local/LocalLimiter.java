@@ -76,6 +76,11 @@ public interface LocalLimiter extends RateLimiter {
             return this;
         }
 
+        /** Adds a plan. No design has plans yet. */
+        public Builder plan(String name, Limit... limits) {
+            throw new UnsupportedOperationException("no design has plans");
+        }
+
         /** For {@link Design#TOKEN_BUCKET} with one limit: the permits in a full bucket; the limit by default. */
         public Builder burst(long permits) {
             burst = Arguments.once("burst", burst, Arguments.inRange("burst", permits, 1, Integer.MAX_VALUE));
