@@ -1,6 +1,7 @@
 package io.slidelog.bench.results;
 
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * The conditions of a timing. Times compare only within a cell, or along a sweep.
@@ -8,9 +9,11 @@ import java.io.Serializable;
  * @param workload a {@link WorkloadInfo#id}
  * @param threads under {@link Dispatch#VIRTUAL}, the carrier threads
  * @param requests per sample
- * @param keys the distinct keys among those requests
- * @param permits the limit
+ * @param keys the distinct keys among those requests and the untimed ones before them
+ * @param permits the limit; of several, the one with the longest window
  * @param windowNanos its window
+ * @param otherLimits those that hold at the same time
+ * @param jvm its place in {@link Results#jvms}
  */
 public record Cell(
         String workload,
@@ -20,13 +23,99 @@ public record Cell(
         int keys,
         long permits,
         long windowNanos,
-        Sweep sweep)
+        Sweep sweep,
+        Call call,
+        KeyType keyType,
+        List<OtherLimit> otherLimits,
+        int jvm)
         implements Serializable {
     /** Checks that there is something to divide by. */
     public Cell {
         if (threads < 1 || requests < 1) {
             throw new IllegalArgumentException("a cell needs at least one thread and one request");
         }
+    }
+
+    /** The plainest call: {@code tryAcquire} on {@code long} keys under one limit, on the run's first JVM. */
+    public Cell(
+            String workload,
+            Dispatch dispatch,
+            int threads,
+            int requests,
+            int keys,
+            long permits,
+            long windowNanos,
+            Sweep sweep) {
+        this(
+                workload,
+                dispatch,
+                threads,
+                requests,
+                keys,
+                permits,
+                windowNanos,
+                sweep,
+                Call.TRY,
+                KeyType.LONG,
+                List.of(),
+                0);
+    }
+
+    /** The same conditions, as a point of a series. */
+    public Cell in(Sweep series) {
+        return new Cell(
+                workload,
+                dispatch,
+                threads,
+                requests,
+                keys,
+                permits,
+                windowNanos,
+                series,
+                call,
+                keyType,
+                otherLimits,
+                jvm);
+    }
+
+    /** The same conditions on another of the run's JVMs. */
+    public Cell on(int otherJvm) {
+        return new Cell(
+                workload,
+                dispatch,
+                threads,
+                requests,
+                keys,
+                permits,
+                windowNanos,
+                sweep,
+                call,
+                keyType,
+                otherLimits,
+                otherJvm);
+    }
+
+    /** A further window of a limiter that has several. */
+    public record OtherLimit(long permits, long windowNanos) implements Serializable {}
+
+    /** The question that each request asks. */
+    public enum Call {
+        /** Yes or no: {@code tryAcquire(key)}. */
+        TRY,
+        /** Also what is left, or how long to wait: {@code decide(key, 1)}. */
+        DECIDE,
+        /** {@code decide(key, n)}, for about a thousand permits of a limit that is a thousand times the run's. */
+        WEIGHTED,
+        /** As {@link #WEIGHTED} through {@code hold(key, n)}, and then {@code settle} gives half of it back. */
+        HOLD
+    }
+
+    /** What a key is. */
+    public enum KeyType {
+        /** A number, such as an IPv4 address. */
+        LONG,
+        /** A new String for each request: a dotted address for half the clients, a 40-character API key for the rest. */
+        STRING
     }
 
     /** How requests reach threads, a chunk of 1,000 at a time. */

@@ -9,11 +9,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxBytesPerKey a bound on {@link Memory#idleBytesPerKey}, if any
  * @param maxP99Nanos a bound on the worst {@link Latency#p99} among a contender's scenarios, if any
+ * @param memoryBudget a bound on the memory of all keys in use, if any
  */
 public record Requirements(
         Need promise,
         @JsonSetter(nulls = Nulls.SET) @Nullable Long maxBytesPerKey,
-        @JsonSetter(nulls = Nulls.SET) @Nullable Long maxP99Nanos) {
+        @JsonSetter(nulls = Nulls.SET) @Nullable Long maxP99Nanos,
+        @JsonSetter(nulls = Nulls.SET) @Nullable MemoryBudget memoryBudget) {
+    /** With no memory budget. */
+    public Requirements(Need promise, @Nullable Long maxBytesPerKey, @Nullable Long maxP99Nanos) {
+        this(promise, maxBytesPerKey, maxP99Nanos, null);
+    }
+
+    /** So many bytes for so many clients, each of which takes {@link Results#bytesPerKeyInUse}. */
+    public record MemoryBudget(long bytes, long clients) {}
+
     /** The weakest promise that will do. */
     public enum Need {
         /** Never over the limit, and never an early refusal. */

@@ -2,15 +2,18 @@ package io.slidelog.bench.results;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One run. A list is empty where the run left that measure out. {@link ResultsFile} reads and writes it.
  *
  * @param formatVersion {@link #FORMAT_VERSION}
  * @param skipped what was asked for but could not be measured, and why
+ * @param jvms at least one. The first is the environment's, and everything but time was measured on it alone.
  */
 public record Results(
         int formatVersion,
@@ -26,11 +29,13 @@ public record Results(
         List<Memory> memory,
         List<Profile> profiles,
         List<Skipped> skipped,
-        Redis redis) {
+        Redis redis,
+        List<MeasuringJvm> jvms,
+        List<MemoryInUse> memoryInUse) {
     /** The format that this release writes, and the newest that it reads. */
-    public static final int FORMAT_VERSION = 1;
+    public static final int FORMAT_VERSION = 2;
 
-    /** Checks that every measurement is of a listed contender. */
+    /** Checks that every measurement is of a listed contender, on a listed JVM. */
     public Results {
         Set<String> ids = contenders.stream().map(Contender::id).collect(Collectors.toSet());
         if (ids.size() < contenders.size()) {
@@ -43,6 +48,49 @@ public record Results(
         listed(ids, memory, Memory::contender);
         listed(ids, profiles, Profile::contender);
         listed(ids, skipped, Skipped::contender);
+        listed(ids, memoryInUse, MemoryInUse::contender);
+        if (jvms.isEmpty()
+                || Stream.concat(
+                                timings.stream().map(Timing::cell),
+                                skipped.stream().map(Skipped::cell))
+                        .anyMatch(cell -> cell != null && (cell.jvm() < 0 || cell.jvm() >= jvms.size()))) {
+            throw new IllegalArgumentException("jvms must hold the JVM of every cell, and at least one");
+        }
+    }
+
+    /** A run on the environment's JVM alone, with no memory in use. */
+    public Results(
+            int formatVersion,
+            Run run,
+            Environment environment,
+            Requirements requirements,
+            List<Contender> contenders,
+            List<WorkloadInfo> workloads,
+            List<Timing> timings,
+            List<Audit> audits,
+            List<Latency> latencies,
+            List<Pause> pauses,
+            List<Memory> memory,
+            List<Profile> profiles,
+            List<Skipped> skipped,
+            Redis redis) {
+        this(
+                formatVersion,
+                run,
+                environment,
+                requirements,
+                contenders,
+                workloads,
+                timings,
+                audits,
+                latencies,
+                pauses,
+                memory,
+                profiles,
+                skipped,
+                redis,
+                List.of(MeasuringJvm.of(environment.jdk(), environment.collector(), environment.jvmArguments())),
+                List.of());
     }
 
     private static <T> void listed(Set<String> ids, List<T> rows, Function<T, String> contender) {
@@ -72,6 +120,23 @@ public record Results(
      */
     public Optional<Cell> headline() {
         return cells().stream().findFirst();
+    }
+
+    /** The cell that stands for a running service, on the first JVM: {@code web}, with {@code decide} and String keys. */
+    public Optional<Cell> service() {
+        return cells().stream()
+                .filter(cell -> cell.workload().equals("web")
+                        && cell.call() == Cell.Call.DECIDE
+                        && cell.keyType() == Cell.KeyType.STRING)
+                .findFirst();
+    }
+
+    /** What a key in use takes on the workload where it takes most; empty if that was not measured. */
+    public OptionalDouble bytesPerKeyInUse(String contender) {
+        return memoryInUse.stream()
+                .filter(row -> row.contender().equals(contender))
+                .mapToDouble(MemoryInUse::bytesPerKey)
+                .max();
     }
 
     /** The timings of one cell, one for each contender measured in it. */

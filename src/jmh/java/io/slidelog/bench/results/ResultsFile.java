@@ -12,13 +12,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 
-/** Reads and writes {@code results.json}. Unknown fields are ignored, so a later release may add some to version 1. */
+/** Reads and writes {@code results.json}. Unknown fields are ignored, so a later release may add some. */
 public final class ResultsFile {
     /** The file's name in a folder of results. */
     public static final String NAME = "results.json";
@@ -49,6 +50,9 @@ public final class ResultsFile {
             if (version.intValue() > Results.FORMAT_VERSION) {
                 throw new IOException(file + " has formatVersion " + version + ", but this release reads up to "
                         + Results.FORMAT_VERSION + ": use a newer slidelog");
+            }
+            if (version.intValue() == 1) {
+                Migration.fromVersion1((ObjectNode) tree);
             }
             return JSON.treeToValue(tree, Results.class);
         } catch (JsonMappingException e) {

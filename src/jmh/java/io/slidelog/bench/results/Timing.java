@@ -9,13 +9,20 @@ import java.util.function.ToDoubleFunction;
  * many samples it had time for.
  *
  * @param forks one for each JVM; at least one
+ * @param paired whether the cell's contenders took turns, so that fork i of each is from the same start, and its sample
+ *     j from the same round
  */
-public record Timing(String contender, Cell cell, List<Fork> forks) {
+public record Timing(String contender, Cell cell, List<Fork> forks, boolean paired) {
     /** Checks that there is a fork. */
     public Timing {
         if (forks.isEmpty()) {
             throw new IllegalArgumentException("a timing needs at least one fork");
         }
+    }
+
+    /** Samples that were not taken in turns. */
+    public Timing(String contender, Cell cell, List<Fork> forks) {
+        this(contender, cell, forks, false);
     }
 
     /** The samples of one JVM, in order, without its warm-up; at least one. */

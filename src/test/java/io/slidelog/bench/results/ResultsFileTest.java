@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,17 +32,47 @@ class ResultsFileTest {
         return ResultsFile.read(Files.writeString(folder.resolve(ResultsFile.NAME), text));
     }
 
-    @Test
-    void writesVersion1AsItReadsIt() throws IOException {
+    /** The reference run of 0.1.0, as it was released. */
+    private static String released() throws IOException {
+        try (InputStream in = new GZIPInputStream(
+                Resources.getResource("results/released-0.1.0.json.gz").openStream())) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void version1OpensWholeAndIsWrittenBackWithEveryValue(boolean released) throws IOException {
+        String text = released ? released() : version1();
+        Results results = read(text);
         Path copy = folder.resolve("copy.json");
-        ResultsFile.write(read(version1()), copy);
-        assertThat(new ObjectMapper().readTree(copy.toFile())).isEqualTo(new ObjectMapper().readTree(version1()));
+        ResultsFile.write(results, copy);
+        assertThat(ResultsFile.read(copy)).isEqualTo(results);
+
+        ObjectNode written = (ObjectNode) new ObjectMapper().readTree(copy.toFile());
+        written.put("formatVersion", 1).remove(List.of("jvms", "memoryInUse"));
+        written.withObject("/requirements").remove("memoryBudget");
+        written.get("timings").forEach(timing -> ((ObjectNode) timing).remove("paired"));
+        written.findParents("keyType")
+                .forEach(cell -> ((ObjectNode) cell).remove(List.of("call", "keyType", "otherLimits", "jvm")));
+        assertThat(written).isEqualTo(new ObjectMapper().readTree(text));
+    }
+
+    @Test
+    void version1WasOneJvmAndThePlainestCallWithNoTurns() throws IOException {
+        Results results = read(released());
+        assertThat(results.jvms()).extracting(MeasuringJvm::name).containsExactly("JDK 17, G1");
+        assertThat(results.timings()).isNotEmpty().noneMatch(Timing::paired);
+        assertThat(results.cells())
+                .allMatch(cell -> cell.call() == Cell.Call.TRY
+                        && cell.keyType() == Cell.KeyType.LONG
+                        && cell.otherLimits().isEmpty());
     }
 
     @Test
     void thePublishedRunOpens() throws IOException {
         Results reference = ResultsFile.read(Path.of("results/reference", ResultsFile.NAME));
-        assertThat(reference.run().preset()).isEqualTo("full");
+        assertThat(reference.run().evidence()).isTrue();
         assertThat(reference.profiles())
                 .filteredOn(profile -> profile.path() != null)
                 .isNotEmpty()
@@ -72,7 +106,7 @@ class ResultsFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "formatVersion": 1    | "formatVersion": 2    | use a newer slidelog
+            "formatVersion": 1    | "formatVersion": 3    | use a newer slidelog
             "formatVersion": 1    | "format": 1           | not a results file
             "nanos": 9000,        | ''                    | timings[0].forks[0].samples[0].nanos: a value is missing
             "nanos": 9000         | "nanos": "soon"       | timings[0].forks[0].samples[0].nanos: a value is not
