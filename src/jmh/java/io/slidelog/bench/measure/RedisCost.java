@@ -1,5 +1,7 @@
 package io.slidelog.bench.measure;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slidelog.bench.measure.RedisContenders.Call;
 import io.slidelog.bench.results.Redis;
 import java.io.File;
@@ -37,15 +39,17 @@ import java.util.stream.IntStream;
 public final class RedisCost {
     private static final List<Integer> THREADS = List.of(1, 8);
     private static final int ROUNDS = 18;
-    private static final int WARM_UP_ROUNDS = 18;
+    private static final int WARM_UP_TURN_CALLS = 25;
     private static final long AMPLE = 100_000_000;
     private static final Duration WINDOW = Duration.ofMillis(20);
 
     private RedisCost() {}
 
     /**
-     * Spends about {@code budget} on calls, half of it to warm up, and a second or two on starting and stopping. Says why
+     * Spends about {@code budget} on calls, two thirds of it to warm up, and a second or two on starting and stopping. Says why
      * not if there is no {@code redis-server} on the PATH, or it fails.
+     *
+     * @param budget half a minute or more for a fair result: the peers run more Java code, and take longer to warm up
      */
     public static Redis measure(Duration budget) throws InterruptedException {
         Optional<Path> program = Arrays.stream(
@@ -66,42 +70,43 @@ public final class RedisCost {
 
     private static List<Redis.Row> rows(Map<String, Call> calls, Duration budget)
             throws InterruptedException, ExecutionException {
-        record Entry(String name, Call call, List<Double> rates) {}
-        Map<Integer, List<Entry>> byThreads = new LinkedHashMap<>();
-        List<Redis.Row> rows = new ArrayList<>();
-        for (int threads : THREADS) {
-            byThreads.put(
-                    threads,
-                    calls.entrySet().stream()
-                            .map(call -> new Entry(call.getKey(), call.getValue(), new ArrayList<>()))
-                            .toList());
-        }
-        long sliceNanos = budget.toNanos() / ((long) THREADS.size() * calls.size() * (WARM_UP_ROUNDS + ROUNDS));
-        ExecutorService pool = Executors.newFixedThreadPool(Collections.max(THREADS));
-        Random random = new Random(1);
+        long thirdNanos = budget.toNanos() / 3;
+        long sliceNanos = thirdNanos / ((long) THREADS.size() * calls.size() * ROUNDS);
+        int most = Collections.max(THREADS);
+        ExecutorService pool = Executors.newFixedThreadPool(most);
         try {
-            for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-                for (Map.Entry<Integer, List<Entry>> group : byThreads.entrySet()) {
-                    List<Entry> order = new ArrayList<>(group.getValue());
+            // The compiler goes by counts, so all get equally many calls: equal time would leave the slower ones
+            // colder.
+            long start = System.nanoTime();
+            do {
+                for (Call call : calls.values()) {
+                    var unused = rate(pool, call, most, WARM_UP_TURN_CALLS, 0);
+                }
+            } while (System.nanoTime() - start < 2 * thirdNanos);
+
+            List<Redis.Row> rows = new ArrayList<>();
+            List<String> order = new ArrayList<>(calls.keySet());
+            Random random = new Random(1);
+            for (int threads : THREADS) {
+                Map<String, List<Double>> rates = new LinkedHashMap<>();
+                calls.keySet().forEach(name -> rates.put(name, new ArrayList<>()));
+                for (int round = 0; round < ROUNDS; round++) {
                     Collections.shuffle(order, random);
-                    for (Entry entry : order) {
-                        double rate = rate(pool, entry.call(), group.getKey(), sliceNanos);
-                        if (round >= 0) {
-                            entry.rates().add(rate);
-                        }
+                    for (String name : order) {
+                        requireNonNull(rates.get(name))
+                                .add(rate(pool, requireNonNull(calls.get(name)), threads, 1, sliceNanos));
                     }
                 }
+                rates.forEach((name, each) -> rows.add(new Redis.Row(name, threads, List.copyOf(each))));
             }
+            return rows;
         } finally {
             pool.shutdownNow();
         }
-        byThreads.forEach((threads, entries) ->
-                entries.forEach(entry -> rows.add(new Redis.Row(entry.name(), threads, List.copyOf(entry.rates())))));
-        return rows;
     }
 
-    /** Calls per second in one slice, with every thread waiting for each reply as a request thread would. */
-    private static double rate(ExecutorService pool, Call call, int threads, long sliceNanos)
+    /** Calls per second, with each thread going on for at least that many calls and that long, and awaiting each reply. */
+    private static double rate(ExecutorService pool, Call call, int threads, int leastCalls, long sliceNanos)
             throws InterruptedException, ExecutionException {
         long start = System.nanoTime();
         List<Callable<Long>> callers = IntStream.range(0, threads)
@@ -111,7 +116,7 @@ public final class RedisCost {
                         if (!call.make((int) ((count++ * threads + thread) % RedisContenders.KEYS))) {
                             throw new IllegalStateException("Redis did not allow a call");
                         }
-                    } while (System.nanoTime() - start < sliceNanos);
+                    } while (count < leastCalls || System.nanoTime() - start < sliceNanos);
                     return count;
                 })
                 .toList();
