@@ -18,9 +18,17 @@ import one.profiler.AsyncProfiler;
  * profile comes last, and each cell needs a JVM of its own.
  */
 final class Profiler {
-    /** For a JVM that takes profiles. Without the first two, a sample in inlined code goes to the nearest safepoint. */
+    /**
+     * For a JVM that takes profiles. Without the first two, a sample in inlined code goes to the nearest safepoint. Even
+     * with them, about half of a skip list's search is charged to the method that it was inlined into, so it is kept apart.
+     * The call costs a few nanoseconds, and the search a microsecond.
+     */
     static final List<String> JVM_FLAGS = List.of(
-            "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints", "--enable-native-access=ALL-UNNAMED");
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:+DebugNonSafepoints",
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=dontinline,java.util.concurrent.ConcurrentSkipListMap::doGet",
+            "--enable-native-access=ALL-UNNAMED");
 
     /** Perf events first, then the timers that need no permission. */
     private static final List<String> CPU_EVENTS = List.of("cpu-clock", "ctimer", "itimer");
@@ -136,7 +144,8 @@ final class Profiler {
                     switch (kind) {
                         case CPU -> "the profiler took no samples";
                         case ALLOC -> "too little was allocated for a single sample";
-                        case LOCK -> "no thread was seen waiting for a monitor or a ReentrantLock; a StampedLock cannot be seen";
+                        case LOCK ->
+                            "no thread was seen waiting for a monitor or a ReentrantLock; a StampedLock cannot be seen";
                     });
         }
         String path = "flame/" + trial.contender + "/" + prefix + Names.of(kind) + ".collapsed";
