@@ -15,7 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * whichever plan.
  *
  * <p>Each call goes to the same method of the other limiter. That matters for {@code acquire}, which keeps that limiter's
- * way of waiting, and is one answer however often it asks.
+ * way of waiting, and is one answer however often it asks. The caller of an asynchronous method gets a copy of the
+ * future, because cancelling the future itself would leave the answer unobserved.
  */
 public abstract class ObservedLimiter implements RateLimiter {
     private final RateLimiter limiter;
@@ -66,7 +67,6 @@ public abstract class ObservedLimiter implements RateLimiter {
         return observe(key, limiter.decide(key, permits));
     }
 
-    // The caller gets a copy, because cancelling the stage itself would leave the answer unobserved.
     @Override
     public CompletableFuture<Decision> decideAsync(long key, int permits) {
         return limiter.decideAsync(key, permits)
@@ -81,6 +81,30 @@ public abstract class ObservedLimiter implements RateLimiter {
                 .copy();
     }
 
+    @Override
+    public Hold hold(long key, int permits) {
+        return observe(key, limiter.hold(key, permits));
+    }
+
+    @Override
+    public Hold hold(String key, int permits) {
+        return observe(key, limiter.hold(key, permits));
+    }
+
+    @Override
+    public CompletableFuture<Hold> holdAsync(long key, int permits) {
+        return limiter.holdAsync(key, permits)
+                .thenApply(hold -> observe(key, hold))
+                .copy();
+    }
+
+    @Override
+    public CompletableFuture<Hold> holdAsync(String key, int permits) {
+        return limiter.holdAsync(key, permits)
+                .thenApply(hold -> observe(key, hold))
+                .copy();
+    }
+
     private Decision observe(long key, Decision decision) {
         answered(key, decision.allowed());
         return decision;
@@ -91,16 +115,12 @@ public abstract class ObservedLimiter implements RateLimiter {
         return decision;
     }
 
-    @Override
-    public Hold hold(long key, int permits) {
-        Hold hold = limiter.hold(key, permits);
+    private Hold observe(long key, Hold hold) {
         answered(key, hold.allowed());
         return hold;
     }
 
-    @Override
-    public Hold hold(String key, int permits) {
-        Hold hold = limiter.hold(key, permits);
+    private Hold observe(String key, Hold hold) {
         answered(key, hold.allowed());
         return hold;
     }

@@ -40,7 +40,9 @@ class ListenedLimiterTest {
                 limiter.hold(4, 1).allowed(),
                 limiter.hold("4", 1).allowed(),
                 limiter.acquire(5, 1, Duration.ZERO),
-                limiter.acquire("5", 1, Duration.ZERO));
+                limiter.acquire("5", 1, Duration.ZERO),
+                limiter.holdAsync(6, 1).join().allowed(),
+                limiter.holdAsync("6", 1).join().allowed());
     }
 
     @Test
@@ -54,7 +56,7 @@ class ListenedLimiterTest {
         for (RateLimiter plan : List.of(limiter, limiter.plan("pro"))) {
             heard.clear();
             assertThat(askInEveryWay(plan)).containsOnly(false);
-            assertThat(heard).containsExactly(1L, "1", 2L, "2", 3L, "3", 4L, "4", 5L, "5");
+            assertThat(heard).containsExactly(1L, "1", 2L, "2", 3L, "3", 4L, "4", 5L, "5", 6L, "6");
         }
     }
 
@@ -140,7 +142,7 @@ class ListenedLimiterTest {
         } finally {
             logger.setFilter(null);
         }
-        assertThat(heard).hasSize(10);
+        assertThat(heard).hasSize(12);
         assertThat(logged)
                 .hasSize(4)
                 .allSatisfy(line -> assertThat(line.getThrown()).hasMessage("audit"));
