@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,16 @@ public record Redis(
             if (callsPerSecond.isEmpty()) {
                 throw new IllegalArgumentException("a Redis row needs at least one rate");
             }
+        }
+
+        /**
+         * This row's rate over another's, taken within each round. It equals the other's time per call over this one's, so
+         * {@link Ratio#slower} says that the other is slower.
+         */
+        public Ratio timesAsFastAs(Row other) {
+            return Ratio.ofLogs(IntStream.range(0, Math.min(callsPerSecond.size(), other.callsPerSecond.size()))
+                    .mapToDouble(round -> Math.log(callsPerSecond.get(round) / other.callsPerSecond.get(round)))
+                    .toArray());
         }
 
         /** Calls per second across the rounds. */

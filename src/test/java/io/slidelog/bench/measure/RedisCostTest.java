@@ -53,4 +53,14 @@ class RedisCostTest {
             }
         }
     }
+
+    @Test
+    void aRatioIsTakenWithinEachRoundSoThatDriftCancels() {
+        var ours = new Redis.Row("sliding-log", 1, List.of(110.0, 480.0, 1300.0));
+        var peer = new Redis.Row(Redis.REDISSON, 1, List.of(100.0, 400.0, 1130.0));
+        var ratio = ours.timesAsFastAs(peer);
+        assertThat(ratio.value()).isBetween(1.14, 1.16);
+        assertThat(ratio.low()).isBetween(1.02, 1.04);
+        assertThat(ratio.high()).isBetween(1.27, 1.29);
+    }
 }
