@@ -76,11 +76,11 @@ class MostRefusedTest {
 
     @Test
     void aNewcomerOvertakesKeysThatHaveGoneQuiet() {
-        for (long key = 0; key < 300; key++) {
-            refuse(key, 3);
+        for (long key = 0; key < 256; key++) {
+            refuse(key, 50);
         }
         for (long key = 1000; key < 31_000; key++) {
-            refuse(key % 200 == 0 ? "steady" : key, 1);
+            refuse(key % 20 == 0 ? "steady" : key, 1);
         }
         assertThat(refused.top(1).get(0).key()).isEqualTo("steady");
     }
