@@ -4,7 +4,7 @@
 
   <groupId>io.slidelog</groupId>
   <artifactId>slidelog</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>slidelog</name>
   <description>An exact, lock-free rate limiter per client, and the benchmark to choose one by.</description>
 
@@ -17,6 +17,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Spring Boot finds an Actuator operation's arguments by their names. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
@@ -65,12 +67,6 @@
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
       <version>6.0.0</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>com.github.seancfoley</groupId>
-      <artifactId>ipaddress</artifactId>
-      <version>5.6.2</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -181,6 +177,12 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>2.22.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.4</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -1,8 +1,10 @@
 package io.slidelog.servlet;
 
-import io.slidelog.Decision;
-import io.slidelog.Limit;
 import io.slidelog.RateLimiter;
+import io.slidelog.http.ClientAddresses;
+import io.slidelog.http.Enforcer;
+import io.slidelog.http.QuotaFields;
+import io.slidelog.http.RefusalBody;
 import io.slidelog.internal.Arguments;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -10,20 +12,11 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -35,31 +28,14 @@ import org.jspecify.annotations.Nullable;
  * Filter filter = RateLimitFilter.builder(limiter).trustedProxies("10.0.0.0/8").build();
  * }</pre>
  *
- * <p>A filter charges a request once, however often it is forwarded, included or dispatched again. It never closes its
- * limiter.
+ * <p>A filter charges a request once, however often it is forwarded, included or dispatched again. A CORS preflight
+ * passes uncharged. The filter never closes its limiter. {@link #forRules} gives each route limits of its own.
  */
 public final class RateLimitFilter implements Filter {
-    private static final System.Logger LOG = System.getLogger("io.slidelog.servlet");
-    private static final int TOO_MANY_REQUESTS = 429;
+    private final Filter work;
 
-    private final RateLimiter limiter;
-    private final QuotaHeaders headers;
-    private final @Nullable Function<HttpServletRequest, @Nullable String> keys;
-    private final @Nullable ClientAddresses addresses;
-    private final boolean keyRequired;
-    private final boolean dryRun;
-    private final AtomicLong dryRefusals = new AtomicLong();
-
-    /** The request attribute that says this filter, as opposed to another in the chain, has had its turn. */
-    private final String judged = RateLimitFilter.class.getName() + "." + UUID.randomUUID();
-
-    private RateLimitFilter(Builder settings, @Nullable ClientAddresses addresses) {
-        this.addresses = addresses;
-        limiter = settings.limiter;
-        headers = new QuotaHeaders(limiter.limits());
-        keys = settings.keys;
-        keyRequired = settings.whenNoKey != WhenNoKey.ALLOW;
-        dryRun = Objects.requireNonNullElse(settings.dryRun, false);
+    private RateLimitFilter(Filter work) {
+        this.work = work;
     }
 
     /** Starts the settings of a filter that, with none, keys by the address of the socket's peer. */
@@ -67,79 +43,65 @@ public final class RateLimitFilter implements Filter {
         return new Builder(Arguments.notNull("limiter", limiter));
     }
 
+    /** Starts the settings of a filter that applies rules, which say how requests are keyed and answered. */
+    public static RulesBuilder forRules(Enforcer enforcer) {
+        return new RulesBuilder(Arguments.notNull("enforcer", enforcer));
+    }
+
     @Override
     public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (request.getAttribute(judged) != null
-                || admit((HttpServletRequest) request, (HttpServletResponse) response)) {
-            chain.doFilter(request, response);
+        work.doFilter(request, response, chain);
+    }
+
+    /** Settings for a {@link RateLimitFilter} that applies rules. */
+    public static final class RulesBuilder {
+        private final Enforcer enforcer;
+        private @Nullable RefusalWriter writer;
+
+        private RulesBuilder(Enforcer enforcer) {
+            this.enforcer = enforcer;
+        }
+
+        /** Lets the service write its own refusals, in place of the rules' body. */
+        public RulesBuilder onRefusal(RefusalWriter writer) {
+            this.writer = Arguments.once("onRefusal", this.writer, writer);
+            return this;
+        }
+
+        /** Builds a filter that applies every rule not yet applied. If a rule needs the user, place it after authentication. */
+        public RateLimitFilter build() {
+            return build(true);
+        }
+
+        /**
+         * Builds a second filter to place before authentication, so that requests which fail to sign in are limited too.
+         * It leaves the rules that need the user to the filter from {@link #build}.
+         */
+        public RateLimitFilter buildBeforeAuthentication() {
+            return build(false);
+        }
+
+        private RateLimitFilter build(boolean userKnown) {
+            RefusalWriter chosen = Objects.requireNonNullElse(writer, RefusalWriter.of(enforcer.rules().body()));
+            return new RateLimitFilter(new RulesFilter(enforcer, chosen, userKnown));
         }
     }
 
-    /** Says whether the request may go on, and has answered it if not. */
-    private boolean admit(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        request.setAttribute(judged, true);
-        String key = keys == null ? null : keys.apply(request);
-        if (key != null && !key.isBlank()) {
-            return answer(response, limiter.decide(key, 1), () -> limiter.peek(key));
-        }
-        OptionalLong address = addresses == null ? OptionalLong.empty() : addresses.keyOf(request);
-        if (address.isPresent()) {
-            return answer(response, limiter.decide(address.getAsLong(), 1), () -> limiter.peek(address.getAsLong()));
-        }
-        return !keyRequired || refuse(response, HttpServletResponse.SC_FORBIDDEN, "No key to limit this request by");
-    }
-
-    private boolean answer(HttpServletResponse response, Decision decision, Supplier<Decision> peek)
-            throws IOException {
-        if (!dryRun) {
-            headers.write(response, decision, untilMore(decision, peek));
-        }
-        return decision.allowed() || refuse(response, TOO_MANY_REQUESTS, "Too many requests");
-    }
-
-    /**
-     * While permits are left, a whole window is a safe bound. A client with none left will sleep for this long, so the
-     * exact time is then worth a second call.
-     */
-    private static Optional<Duration> untilMore(Decision decision, Supplier<Decision> peek) {
-        if (!decision.allowed()) {
-            return decision.retryAfter();
-        }
-        return decision.remaining() == 0
-                ? peek.get().retryAfter()
-                : decision.limit().map(Limit::window);
-    }
-
-    /** Says whether the request goes on all the same, as it does in a dry run. */
-    private boolean refuse(HttpServletResponse response, int status, String reason) throws IOException {
-        if (dryRun) {
-            long count = dryRefusals.incrementAndGet();
-            // Only powers of two are shown by default, so that a flood of requests is no flood in the log.
-            LOG.log(
-                    Long.bitCount(count) == 1 ? Level.INFO : Level.DEBUG,
-                    () -> "Dry run: would have answered " + status + " (" + reason + "); " + count + " so far");
-            return true;
-        }
-        // Not sendError: an error page would make a refusal cost more than many a request that it stops.
-        response.setStatus(status);
-        response.setContentType("text/plain;charset=utf-8");
-        response.getOutputStream().write((reason + "\n").getBytes(StandardCharsets.UTF_8));
-        return false;
-    }
-
-    /** Settings for a {@link RateLimitFilter}. A bad or repeated setting is rejected at once. */
+    /** Settings for a {@link RateLimitFilter} with one limiter. A bad or repeated setting is rejected at once. */
     public static final class Builder {
         private static final Pattern FIELD_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
-        private static final int DEFAULT_IPV6_PREFIX = 56;
 
         private final RateLimiter limiter;
-        private final List<String> trustedProxies = new ArrayList<>();
+        private ClientAddresses addresses = ClientAddresses.direct();
+        private boolean hasProxies;
         private @Nullable Function<HttpServletRequest, @Nullable String> keys;
         private @Nullable WhenNoKey whenNoKey;
         private @Nullable ForwardingHeader forwardingHeader;
         private @Nullable Integer ipv6Prefix;
         private @Nullable Boolean dryRun;
+        private @Nullable Set<QuotaFields> fields;
+        private @Nullable RefusalWriter writer;
 
         private Builder(RateLimiter limiter) {
             this.limiter = limiter;
@@ -175,11 +137,8 @@ public final class RateLimitFilter implements Filter {
          * @param ranges CIDR ranges or single addresses, such as {@code 10.0.0.0/8} and {@code ::1}; never host names
          */
         public Builder trustedProxies(String... ranges) {
-            requireIpAddress();
-            for (String range : Arguments.notNull("trustedProxies", ranges)) {
-                ClientAddresses.check(Arguments.notNull("trustedProxies", range));
-            }
-            trustedProxies.addAll(List.of(ranges));
+            addresses = addresses.trusting(ranges);
+            hasProxies |= ranges.length > 0;
             return this;
         }
 
@@ -191,8 +150,9 @@ public final class RateLimitFilter implements Filter {
 
         /** Gives one quota to the IPv6 clients that share their first {@code bits}, from 1 to 64; 56 by default. */
         public Builder ipv6Prefix(int bits) {
-            Arguments.inRange("ipv6Prefix", bits, 1, Long.SIZE);
+            ClientAddresses changed = addresses.ipv6Prefix(bits);
             ipv6Prefix = Arguments.once("ipv6Prefix", ipv6Prefix, bits);
+            addresses = changed;
             return this;
         }
 
@@ -205,17 +165,28 @@ public final class RateLimitFilter implements Filter {
             return this;
         }
 
+        /** Tells clients their quota in these fields, or in none; {@link QuotaFields#DRAFT_10} by default. */
+        public Builder fields(QuotaFields... families) {
+            fields = Arguments.once("fields", fields, QuotaFields.setOf(families));
+            return this;
+        }
+
+        /** Writes refusals with your own code, or as {@code RefusalWriter.of(RefusalBody.PROBLEM)}; as text by default. */
+        public Builder onRefusal(RefusalWriter writer) {
+            this.writer = Arguments.once("onRefusal", this.writer, writer);
+            return this;
+        }
+
         /**
          * Builds the filter, and logs one line if its limits hold for this process only. That happens here because
          * Spring Security, for one, never calls a filter's {@code init}.
          *
          * @throws IllegalArgumentException if a setting would have no effect
-         * @throws IllegalStateException if addresses are keys and IPAddress is not on the class path
          */
         public RateLimitFilter build() {
-            RateLimitFilter filter = new RateLimitFilter(this, addresses());
+            RateLimitFilter filter = new RateLimitFilter(new OneLimiterFilter(limiter, new OneLimiterFilter.Keying(keys, addresses(), whenNoKey != WhenNoKey.ALLOW), Objects.requireNonNullElse(fields, Set.of(QuotaFields.DRAFT_10)), Objects.requireNonNullElse(writer, RefusalWriter.of(RefusalBody.TEXT)), Objects.requireNonNullElse(dryRun, false)));
             if (!limiter.isShared()) {
-                LOG.log(
+                OneLimiterFilter.LOG.log(
                         Level.INFO,
                         "Rate limits " + (limiter.limits().isEmpty() ? "" : limiter.limits() + " ")
                                 + "hold for this process only: N instances admit N times as much."
@@ -225,31 +196,15 @@ public final class RateLimitFilter implements Filter {
         }
 
         private @Nullable ClientAddresses addresses() {
-            if (forwardingHeader != null && trustedProxies.isEmpty()) {
-                throw new IllegalArgumentException(
-                        "forwardingHeader needs trustedProxies: it is read from no one else");
-            }
+            ClientAddresses chosen = forwardingHeader == null ? addresses : addresses.forwardingHeader(forwardingHeader.name());
             if (keys != null && whenNoKey != WhenNoKey.USE_ADDRESS) {
-                if (!trustedProxies.isEmpty() || ipv6Prefix != null) {
+                if (hasProxies || ipv6Prefix != null) {
                     throw new IllegalArgumentException("trustedProxies and ipv6Prefix apply to addresses, which with"
                             + " keyBy or keyByHeader are used only under whenNoKey(USE_ADDRESS)");
                 }
                 return null;
             }
-            requireIpAddress();
-            return new ClientAddresses(
-                    trustedProxies,
-                    Objects.requireNonNullElse(forwardingHeader, ForwardingHeader.X_FORWARDED_FOR),
-                    Objects.requireNonNullElse(ipv6Prefix, DEFAULT_IPV6_PREFIX));
-        }
-
-        private static void requireIpAddress() {
-            try {
-                Class.forName("inet.ipaddr.IPAddress");
-            } catch (ClassNotFoundException e) {
-                throw new IllegalStateException(
-                        "Keying by address needs the dependency com.github.seancfoley:ipaddress", e);
-            }
+            return chosen;
         }
     }
 }

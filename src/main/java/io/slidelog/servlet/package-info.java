@@ -1,7 +1,4 @@
-/**
- * A Jakarta Servlet filter for any limiter. It needs the servlet API, and {@code com.github.seancfoley:ipaddress} to
- * key by address.
- */
+/** A Jakarta Servlet filter for any limiter, or for rules. It needs the servlet API. */
 @NullMarked
 package io.slidelog.servlet;
 

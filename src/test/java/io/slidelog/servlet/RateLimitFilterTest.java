@@ -8,6 +8,8 @@ import io.slidelog.Decision;
 import io.slidelog.FakeClock;
 import io.slidelog.Limit;
 import io.slidelog.RateLimiter;
+import io.slidelog.http.QuotaFields;
+import io.slidelog.http.RefusalBody;
 import io.slidelog.local.LocalLimiter;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -177,6 +179,33 @@ class RateLimitFilterTest {
         assertThat(site.status("X-Api-Key", "b")).isEqualTo(200);
         assertThat(site.status("x-api-key", "a")).isEqualTo(429);
         assertThat(site.status()).isEqualTo(403);
+    }
+
+    @Test
+    void aPreflightPassesUncharged() throws Exception {
+        site.start(filter("1/60s").keyByHeader("X-Api-Key").build(), filter("1/60s").build());
+
+        var preflight = site.send("OPTIONS", "/", "Access-Control-Request-Method", "GET");
+
+        assertThat(preflight.statusCode()).isEqualTo(200);
+        assertThat(site.send("OPTIONS", "/").statusCode()).isEqualTo(403);
+        assertThat(site.status("X-Api-Key", "a")).isEqualTo(200);
+    }
+
+    @Test
+    void offersOtherFieldsAndAProblemBody() throws Exception {
+        site.start(filter("1/60s")
+                .fields(QuotaFields.DRAFT_12, QuotaFields.X_RATELIMIT)
+                .onRefusal(RefusalWriter.of(RefusalBody.PROBLEM))
+                .build());
+        site.get("/");
+
+        var refused = site.get("/");
+
+        assertThat(header(refused, "RateLimit")).isEqualTo("\"1/60s\";a=0;w=60");
+        assertThat(header(refused, "X-RateLimit-Remaining")).isEqualTo("0");
+        assertThat(header(refused, "Content-Type")).isEqualTo("application/problem+json");
+        assertThat(refused.body()).contains("\"violated-policies\":[\"1/60s\"]");
     }
 
     @Test

@@ -49,8 +49,12 @@ final class Site implements AfterEachCallback {
 
     /** Gets a path, with header lines given as name, value, name, value. */
     HttpResponse<String> get(String path, String... headers) throws IOException, InterruptedException {
+        return send("GET", path, headers);
+    }
+
+    HttpResponse<String> send(String method, String path, String... headers) throws IOException, InterruptedException {
         var request = HttpRequest.newBuilder(
-                URI.create("http://127.0.0.1:" + server.getURI().getPort() + path));
+                URI.create("http://127.0.0.1:" + server.getURI().getPort() + path)).method(method, HttpRequest.BodyPublishers.noBody());
         if (headers.length > 0) {
             request.headers(headers);
         }
@@ -90,7 +94,14 @@ final class Site implements AfterEachCallback {
                     AsyncContext later = request.startAsync();
                     later.start(() -> later.dispatch("/"));
                 }
+                case "/async-error" -> {
+                    AsyncContext later = request.startAsync();
+                    later.start(() -> later.dispatch("/unauthorized"));
+                }
                 default -> {
+                    if (request.getRequestURI().equals("/unauthorized")) {
+                        response.setStatus(401);
+                    }
                     served.incrementAndGet();
                     response.getWriter().print("served");
                 }

@@ -1,0 +1,61 @@
+package io.slidelog.http;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The two headers in which proxies record whom they serve, and how each is read. */
+enum HopSyntax {
+    X_FORWARDED_FOR("X-Forwarded-For"),
+    FORWARDED("Forwarded");
+
+    private static final String FOR = "for=";
+
+    private final String fieldName;
+
+    HopSyntax(String fieldName) {
+        this.fieldName = fieldName;
+    }
+
+    /** The entries of all this header's lines, the last written first. */
+    List<String> hops(RuleRequest request) {
+        return splitFromRight(String.join(",", request.headers(fieldName)), ',');
+    }
+
+    /** The text with which one of {@link #hops} names its client; empty if it names none, or several. */
+    String client(String hop) {
+        if (this == X_FORWARDED_FOR) {
+            return hop;
+        }
+        List<String> pairs = splitFromRight(hop, ';');
+        pairs.removeIf(pair -> !pair.regionMatches(true, 0, FOR, 0, FOR.length()));
+        if (pairs.size() != 1) {
+            return "";
+        }
+        String value = pairs.get(0).substring(FOR.length());
+        boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
+        return quoted ? value.substring(1, value.length() - 1) : value;
+    }
+
+    /**
+     * The parts between separators that stand outside quotes, last first. Reading from the right matters: the client
+     * writes the left end, and a quote left open there would otherwise swallow what the proxies appended.
+     */
+    private static List<String> splitFromRight(String text, char separator) {
+        List<String> parts = new ArrayList<>();
+        boolean quoted = false;
+        int end = text.length();
+        for (int i = end - 1; i >= 0; i--) {
+            char c = text.charAt(i);
+            if (c == '"') {
+                // Inside quotes, any quote but the opening one follows a backslash.
+                quoted = !quoted || (i > 0 && text.charAt(i - 1) == '\\');
+            } else if (c == separator && !quoted) {
+                parts.add(text.substring(i + 1, end).strip());
+                end = i;
+            }
+        }
+        parts.add(text.substring(0, end).strip());
+        parts.removeIf(String::isEmpty);
+        return parts;
+    }
+}

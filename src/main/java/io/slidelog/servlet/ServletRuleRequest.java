@@ -1,0 +1,62 @@
+package io.slidelog.servlet;
+
+import io.slidelog.http.RuleRequest;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.security.Principal;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A servlet request as rules see it. The peer and the forwarding headers come from the container's own request, because
+ * a wrapper such as Spring's ForwardedHeaderFilter believes anybody's header, and then hides it.
+ */
+record ServletRuleRequest(HttpServletRequest request) implements RuleRequest {
+    @Override
+    public String method() {
+        return request.getMethod();
+    }
+
+    @Override
+    public String path() {
+        return request.getRequestURI();
+    }
+
+    @Override
+    public String contextPath() {
+        return request.getContextPath();
+    }
+
+    @Override
+    public String peer() {
+        return String.valueOf(unwrapped().getRemoteAddr());
+    }
+
+    @Override
+    public List<String> headers(String name) {
+        boolean forwarding = name.equalsIgnoreCase("X-Forwarded-For") || name.equalsIgnoreCase("Forwarded");
+        Enumeration<String> lines = (forwarding ? unwrapped() : request).getHeaders(name);
+        return lines == null ? List.of() : Collections.list(lines);
+    }
+
+    @Override
+    public @Nullable String user() {
+        Principal user = request.getUserPrincipal();
+        return user == null ? request.getRemoteUser() : user.getName();
+    }
+
+    @Override
+    public boolean hasRole(String role) {
+        return request.isUserInRole(role);
+    }
+
+    private HttpServletRequest unwrapped() {
+        HttpServletRequest inner = request;
+        while (inner instanceof HttpServletRequestWrapper wrapper) {
+            inner = (HttpServletRequest) wrapper.getRequest();
+        }
+        return inner;
+    }
+}
