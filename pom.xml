@@ -22,6 +22,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jmh.version>1.37</jmh.version>
     <jcstress.version>0.16</jcstress.version>
+    <boot.version>3.5.16</boot.version>
+    <reactor-netty.version>1.2.18</reactor-netty.version>
     <bench.args/>
     <jcstress.args>-m quick</jcstress.args>
     <!-- Surefire reads this. The soak profile runs what it leaves out. -->
@@ -74,6 +76,89 @@
       <artifactId>micrometer-core</artifactId>
       <version>1.16.9</version>
       <optional>true</optional>
+    </dependency>
+
+    <!--
+      What the Spring adapter compiles against: the older supported Boot, and the newer one's health API, which moved.
+      An application brings its own versions. src/jmh/assembly/bench.xml keeps these out of the bench jar.
+    -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator-autoconfigure</artifactId>
+      <version>${boot.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.datatype</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-health</artifactId>
+      <version>4.2.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-web</artifactId>
+      <version>6.2.19</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-core</artifactId>
+      <version>6.5.11</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <version>${reactor-netty.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-core</artifactId>
+      <version>${reactor-netty.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+      <version>4.2.20.Final</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
 
     <!-- Annotations and the benchmark. Provided scope keeps them from the library's users. -->
@@ -426,7 +511,7 @@
         <version>3.11.2</version>
         <configuration>
           <sourcepath>${project.build.sourceDirectory}</sourcepath>
-          <excludePackageNames>io.slidelog.internal</excludePackageNames>
+          <excludePackageNames>io.slidelog.internal:io.slidelog.internal.*</excludePackageNames>
           <doclint>all,-missing</doclint>
           <!-- Javadoc links to the JDK's pages by itself, without fetching them. -->
           <detectJavaApiLink>false</detectJavaApiLink>

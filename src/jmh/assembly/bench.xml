@@ -13,6 +13,11 @@
     <fileSet>
       <directory>${project.build.outputDirectory}</directory>
       <outputDirectory/>
+      <excludes>
+        <exclude>io/slidelog/spring/**</exclude>
+        <exclude>META-INF/spring*</exclude>
+        <exclude>META-INF/spring/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>
@@ -20,6 +25,11 @@
       <!-- The compile class path, which takes in the provided and optional dependencies. -->
       <scope>compile</scope>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.springframework*:*</exclude>
+        <exclude>io.projectreactor.netty:*</exclude>
+        <exclude>io.netty:netty-codec-http</exclude>
+      </excludes>
       <unpack>true</unpack>
       <unpackOptions>
         <excludes>

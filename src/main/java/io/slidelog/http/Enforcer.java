@@ -98,8 +98,8 @@ public final class Enforcer implements AutoCloseable {
             }
         }
         // The text may be a secret, so it is not repeated.
-        throw new IllegalArgumentException("client must be one of the keys " + named(rule).keys()
-                + " and, but for global, a colon and its value, such as address:203.0.113.7");
+        throw new IllegalArgumentException("client must be one of the keys "
+                + named(rule).keys() + " and, but for global, a colon and its value, such as address:203.0.113.7");
     }
 
     /** Closes the limiters. */

@@ -85,8 +85,8 @@ record KeySource(String text) {
 
     private static String digest(String value) {
         try {
-            byte[] sum = MessageDigest.getInstance("SHA-256")
-                    .digest(value.strip().getBytes(StandardCharsets.UTF_8));
+            byte[] sum =
+                    MessageDigest.getInstance("SHA-256").digest(value.strip().getBytes(StandardCharsets.UTF_8));
             return DIGEST + HexFormat.of().formatHex(sum, 0, DIGEST_BYTES);
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("every JDK has SHA-256", e);

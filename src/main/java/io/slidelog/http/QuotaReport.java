@@ -83,7 +83,9 @@ record QuotaReport(@Nullable String rule, List<Limit> limits, Decision decision,
         return Stream.concat(limits.stream(), decision.limit().stream())
                 .distinct()
                 .map(limit -> policyName(rule, limit) + ";q=" + limit.permits()
-                        + (limit.window().toNanosPart() == 0 ? ";w=" + limit.window().toSeconds() : ""));
+                        + (limit.window().toNanosPart() == 0
+                                ? ";w=" + limit.window().toSeconds()
+                                : ""));
     }
 
     private String quota(boolean draft12) {
@@ -99,7 +101,8 @@ record QuotaReport(@Nullable String rule, List<Limit> limits, Decision decision,
         decision.limit().ifPresent(limit -> fields.put("X-RateLimit-Limit", Long.toString(limit.permits())));
         fields.put("X-RateLimit-Remaining", Long.toString(decision.remaining()));
         untilMore
-                .map(wait -> secondsUp(Duration.between(Instant.EPOCH, Instant.now()).plus(wait)))
+                .map(wait ->
+                        secondsUp(Duration.between(Instant.EPOCH, Instant.now()).plus(wait)))
                 .ifPresent(reset -> fields.put("X-RateLimit-Reset", Long.toString(reset)));
     }
 }

@@ -26,7 +26,8 @@ public enum RefusalBody {
         // In an outage no quota was read, so none is said to be exceeded.
         String type = overLimit && !refusal.decision().isFallback()
                 ? "\"https://iana.org/assignments/http-problem-types#quota-exceeded\",\"violated-policies\":["
-                        + QuotaReport.policyName(refusal.rule(), refusal.decision().limit().orElse(null)) + "]"
+                        + QuotaReport.policyName(
+                                refusal.rule(), refusal.decision().limit().orElse(null)) + "]"
                 : "\"about:blank\"";
         return "{\"type\":" + type + ",\"title\":\"" + (overLimit ? "Too Many Requests" : "Forbidden")
                 + "\",\"status\":" + refusal.status() + ",\"detail\":\"" + detail + "\"}\n";

@@ -34,6 +34,7 @@ public interface RuleRequest {
 
     /** Whether this is a browser's CORS preflight, which carries neither credentials nor custom headers. */
     default boolean isPreflight() {
-        return method().equals("OPTIONS") && !headers("Access-Control-Request-Method").isEmpty();
+        return method().equals("OPTIONS")
+                && !headers("Access-Control-Request-Method").isEmpty();
     }
 }

@@ -34,7 +34,8 @@ final class RulesReader {
         settings.read("fields", it -> rules = rules.withFields(fields(it)));
         settings.read("body", it -> rules = rules.withBody(Spelling.constant("body", it.text(), RefusalBody.class)));
 
-        // Whoever builds the limiters acts on these. They are checked here, so that a file is wrong or right everywhere.
+        // Whoever builds the limiters acts on these. They are checked here, so that a file is wrong or right
+        // everywhere.
         settings.read("enabled", it -> it.isLastOf("false", "true"));
         settings.read("store", it -> it.isLastOf("local", "redis"));
         settings.read("when-down", it -> it.isLastOf("allow", "refuse", "local"));

@@ -83,7 +83,8 @@ public final class RateLimitFilter implements Filter {
         }
 
         private RateLimitFilter build(boolean userKnown) {
-            RefusalWriter chosen = Objects.requireNonNullElse(writer, RefusalWriter.of(enforcer.rules().body()));
+            RefusalWriter chosen = Objects.requireNonNullElse(
+                    writer, RefusalWriter.of(enforcer.rules().body()));
             return new RateLimitFilter(new RulesFilter(enforcer, chosen, userKnown));
         }
     }
@@ -184,7 +185,12 @@ public final class RateLimitFilter implements Filter {
          * @throws IllegalArgumentException if a setting would have no effect
          */
         public RateLimitFilter build() {
-            RateLimitFilter filter = new RateLimitFilter(new OneLimiterFilter(limiter, new OneLimiterFilter.Keying(keys, addresses(), whenNoKey != WhenNoKey.ALLOW), Objects.requireNonNullElse(fields, Set.of(QuotaFields.DRAFT_10)), Objects.requireNonNullElse(writer, RefusalWriter.of(RefusalBody.TEXT)), Objects.requireNonNullElse(dryRun, false)));
+            RateLimitFilter filter = new RateLimitFilter(new OneLimiterFilter(
+                    limiter,
+                    new OneLimiterFilter.Keying(keys, addresses(), whenNoKey != WhenNoKey.ALLOW),
+                    Objects.requireNonNullElse(fields, Set.of(QuotaFields.DRAFT_10)),
+                    Objects.requireNonNullElse(writer, RefusalWriter.of(RefusalBody.TEXT)),
+                    Objects.requireNonNullElse(dryRun, false)));
             if (!limiter.isShared()) {
                 OneLimiterFilter.LOG.log(
                         Level.INFO,
@@ -196,7 +202,8 @@ public final class RateLimitFilter implements Filter {
         }
 
         private @Nullable ClientAddresses addresses() {
-            ClientAddresses chosen = forwardingHeader == null ? addresses : addresses.forwardingHeader(forwardingHeader.name());
+            ClientAddresses chosen =
+                    forwardingHeader == null ? addresses : addresses.forwardingHeader(forwardingHeader.name());
             if (keys != null && whenNoKey != WhenNoKey.USE_ADDRESS) {
                 if (hasProxies || ipv6Prefix != null) {
                     throw new IllegalArgumentException("trustedProxies and ipv6Prefix apply to addresses, which with"

@@ -86,7 +86,8 @@ class EnforcerTest {
 
     @Test
     void aRequestWithNoKeyGets403UnlessAllowed() {
-        enforce("{name: lax, key: user, when-no-key: allow, limits: 1/m}, {name: x, paths: /x, key: user, limits: 1/m}");
+        enforce(
+                "{name: lax, key: user, when-no-key: allow, limits: 1/m}, {name: x, paths: /x, key: user, limits: 1/m}");
 
         assertThat(refusers(Visit.get("/"), Visit.get("/"))).isEqualTo("- -");
         Admission refused = send(Visit.get("/x"), 200);

@@ -72,7 +72,8 @@ class MatchingTest {
     @ParameterizedTest
     @CsvSource({"post, POST, true", "POST, GET, false", "GET, HEAD, true", "HEAD, GET, false"})
     void methodsNarrowARule(String listed, String sent, boolean covered) {
-        assertThat(enforcer(rule().methods(listed)).covers(new Visit(sent, "/"))).isEqualTo(covered);
+        assertThat(enforcer(rule().methods(listed)).covers(new Visit(sent, "/")))
+                .isEqualTo(covered);
     }
 
     @Test

@@ -18,8 +18,11 @@ class ResponseTest {
     private static final Decision REFUSED = Decision.refuse(0, Duration.ofMillis(11_001), LIMIT);
 
     private static Map<String, String> fields(Decision decision, QuotaFields... families) {
-        return QuotaFields.describe(QuotaFields.setOf(families), List.of(LIMIT), decision, () -> Decision.allow(5, LIMIT)
-                .asFallback());
+        return QuotaFields.describe(
+                QuotaFields.setOf(families),
+                List.of(LIMIT),
+                decision,
+                () -> Decision.allow(5, LIMIT).asFallback());
     }
 
     private static JsonNode problem(int status, Decision decision) throws Exception {

@@ -183,7 +183,9 @@ class RateLimitFilterTest {
 
     @Test
     void aPreflightPassesUncharged() throws Exception {
-        site.start(filter("1/60s").keyByHeader("X-Api-Key").build(), filter("1/60s").build());
+        site.start(
+                filter("1/60s").keyByHeader("X-Api-Key").build(),
+                filter("1/60s").build());
 
         var preflight = site.send("OPTIONS", "/", "Access-Control-Request-Method", "GET");
 

@@ -68,8 +68,9 @@ class RulesFilterTest {
 
     @Test
     void refundsByTheFinalStatus() throws Exception {
-        site.start(filter(HttpRule.builder("login").limits("1/60s").refundOn("2xx").build())
-                .build());
+        site.start(
+                filter(HttpRule.builder("login").limits("1/60s").refundOn("2xx").build())
+                        .build());
 
         for (String path : List.of("/", "/async", "/")) {
             assertThat(site.get(path).statusCode()).isEqualTo(200);

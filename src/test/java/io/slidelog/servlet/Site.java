@@ -54,7 +54,8 @@ final class Site implements AfterEachCallback {
 
     HttpResponse<String> send(String method, String path, String... headers) throws IOException, InterruptedException {
         var request = HttpRequest.newBuilder(
-                URI.create("http://127.0.0.1:" + server.getURI().getPort() + path)).method(method, HttpRequest.BodyPublishers.noBody());
+                        URI.create("http://127.0.0.1:" + server.getURI().getPort() + path))
+                .method(method, HttpRequest.BodyPublishers.noBody());
         if (headers.length > 0) {
             request.headers(headers);
         }
