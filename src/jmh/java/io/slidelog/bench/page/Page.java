@@ -17,7 +17,8 @@ import org.apache.commons.io.IOUtils;
  * content security policy forbids it to load anything else.
  *
  * <p>A page called {@code name} is two resources in its owner's package. {@code name.ftlh} is the FreeMarker template
- * of the body, and escapes whatever it prints. {@code name.js} runs after the body, with the helpers of {@code page.js}.
+ * of the body, which escapes whatever it prints and has the macros of {@code parts.ftlh}. {@code name.js} runs after the
+ * body, with the helpers of {@code page.js}.
  */
 public final class Page {
     private static final String ECHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.common.min.js";
@@ -77,6 +78,7 @@ public final class Page {
         configuration.setLocalizedLookup(false);
         configuration.setTimeZone(TimeZone.getTimeZone("UTC"));
         configuration.setTemplateExceptionHandler(TemplateExceptionHandler.RETHROW_HANDLER);
+        configuration.addAutoImport("page", beside("parts.ftlh"));
         configuration.setLogTemplateExceptions(false);
         return configuration;
     }

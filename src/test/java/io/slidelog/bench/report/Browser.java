@@ -11,9 +11,11 @@ import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -90,6 +92,23 @@ public final class Browser implements AutoCloseable {
     public Browser click(String selector) {
         driver.findElement(By.cssSelector(selector)).click();
         return settle();
+    }
+
+    /** Presses keys, such as Selenium's {@code Keys.TAB}, wherever the focus is. */
+    public Browser press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+        return settle();
+    }
+
+    /** Presses Tab until the focus is on an element that matches, and fails if the keyboard cannot reach one. */
+    public Browser tabTo(String selector) {
+        for (int presses = 0; presses < 200; presses++) {
+            new Actions(driver).sendKeys(Keys.TAB).perform();
+            if ((Boolean) script("return document.activeElement.matches(arguments[0])", selector)) {
+                return settle();
+            }
+        }
+        throw new AssertionError("Tab does not reach " + selector);
     }
 
     /** Runs a function body in the page, and returns what it returns. */
