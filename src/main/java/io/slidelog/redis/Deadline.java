@@ -12,8 +12,16 @@ record Deadline(long nanos) {
         return new Deadline(System.nanoTime() + nanos);
     }
 
+    long nanosLeft() {
+        return nanos - System.nanoTime();
+    }
+
     boolean passed() {
-        return System.nanoTime() - nanos >= 0;
+        return nanosLeft() <= 0;
+    }
+
+    boolean isAfter(Deadline other) {
+        return nanos - other.nanos > 0;
     }
 
     /** Waits through an interrupt, and keeps it: giving up on a command that was sent would lose permits it charged. */
@@ -22,7 +30,7 @@ record Deadline(long nanos) {
         try {
             while (true) {
                 try {
-                    return future.get(nanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+                    return future.get(nanosLeft(), TimeUnit.NANOSECONDS);
                 } catch (InterruptedException e) {
                     interrupted = true;
                 } catch (CancellationException e) {

@@ -1,12 +1,10 @@
 package io.slidelog.redis;
 
-import io.slidelog.internal.Arguments;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import io.slidelog.Limit;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,53 +15,50 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyNames {
     private static final String FORMAT = "v1";
-    private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9._:@/=+-]{0,64}");
 
+    /** One per stored window, and last that of the key that marks a reset. */
     private final String[] stems;
 
-    KeyNames(String prefix, @Nullable String name, Quota quota) {
-        String start = String.join(":", prefix, FORMAT, name == null ? nameOf(quota) : name, quota.kind);
-        stems = quota.windows.stream()
-                .map(window -> start + ":" + lengthOf(window) + ":{")
+    /** With no {@code name}, the limits of the default plan serve as one. */
+    KeyNames(String prefix, @Nullable String name, PlanLimits limits, StoredWindows stored) {
+        String kind = Scripts.of(stored.algorithm()).kind();
+        String start = String.join(":", prefix, FORMAT, name == null ? nameOf(limits) : name, kind);
+        stems = Stream.concat(stored.lengths().stream().map(KeyNames::lengthOf), Stream.of("reset"))
+                .map(part -> start + ":" + part + ":{")
                 .toArray(String[]::new);
     }
 
-    String[] of(long key) {
-        return tagged("n:" + key);
-    }
-
-    String[] of(String key) {
-        return tagged(PLAIN.matcher(Arguments.notNull("key", key)).matches() ? "s:" + key : "h:" + sha256(key));
-    }
-
-    private String[] tagged(String client) {
-        String[] keys = new String[stems.length];
+    /** The client's key for each stored window, and perhaps also the one that marks its last reset. */
+    String[] of(String client, boolean withReset) {
+        String[] keys = new String[withReset ? stems.length : stems.length - 1];
         for (int i = 0; i < keys.length; i++) {
             keys[i] = stems[i] + client + "}";
         }
         return keys;
     }
 
+    /** How the keys of the longest window start. */
+    String firstStem() {
+        return stems[0];
+    }
+
+    /** Returns a setting's {@code value} if it is fit to be sent to Redis. */
+    static String matching(String setting, String value, Pattern pattern) {
+        if (!pattern.matcher(value).matches()) {
+            throw new IllegalArgumentException(setting + " must match " + pattern + ", but was '" + value + "'");
+        }
+        return value;
+    }
+
     /** Holds a slash, which no name that a user gives can. */
-    private static String nameOf(Quota quota) {
-        return quota.windows.stream()
+    private static String nameOf(PlanLimits limits) {
+        return limits.windows.stream()
                 .map(w -> w.limit() + (w.capacity() == w.limit().permits() ? "" : ",burst=" + w.capacity()))
                 .collect(Collectors.joining(","));
     }
 
-    private static String lengthOf(Window window) {
-        String limit = window.limit().toString();
+    private static String lengthOf(Duration window) {
+        String limit = new Limit(1, window).toString();
         return limit.substring(limit.indexOf('/') + 1);
-    }
-
-    /** Hashes the chars themselves: a charset would turn every unpaired surrogate into the same bytes. */
-    private static String sha256(String key) {
-        ByteBuffer chars = ByteBuffer.allocate(key.length() * Character.BYTES);
-        chars.asCharBuffer().put(key);
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(chars.array()));
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("every JDK has SHA-256", e);
-        }
     }
 }

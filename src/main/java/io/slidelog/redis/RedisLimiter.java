@@ -2,11 +2,16 @@ package io.slidelog.redis;
 
 import io.slidelog.Limit;
 import io.slidelog.RateLimiter;
+import io.slidelog.RefusalListener;
 import io.slidelog.internal.Arguments;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,23 +31,58 @@ import org.jspecify.annotations.Nullable;
  * calls throw {@link IllegalStateException}.
  */
 public interface RedisLimiter extends RateLimiter {
-    /** Starts a limiter's settings. {@link Builder#uri} and {@link Builder#limit} are required. */
+    /** Starts a limiter's settings. It needs a {@link Builder#limit}, and a {@link Builder#store} or a {@link Builder#uri}. */
     static Builder builder() {
         return new Builder();
     }
 
-    /** The calls that Redis did not answer in time, or answered with an error. Peeks and resets count too. */
+    /** The calls of any plan that Redis did not answer in time, or answered with an error. Peeks, settles and resets count. */
     long fallbackCount();
+
+    /** Forgets what the key has spent, as {@link #reset(long)} does, without blocking. This default does block. */
+    default CompletableFuture<Void> resetAsync(long key) {
+        return CompletableFuture.runAsync(() -> reset(key), Runnable::run);
+    }
+
+    /** As {@link #resetAsync(long)}. */
+    default CompletableFuture<Void> resetAsync(String key) {
+        return CompletableFuture.runAsync(() -> reset(key), Runnable::run);
+    }
+
+    @Override
+    default RedisLimiter plan(String name) {
+        return (RedisLimiter) RateLimiter.super.plan(name);
+    }
+
+    /**
+     * {@inheritDoc}
+     *
+     * <p>Limits are not stored in Redis, so this reaches only this limiter and its local stand-in. Call it on every
+     * instance. Until then each judges the one shared count by its own limits, and forgets a charge after its own longest
+     * window.
+     *
+     * <p>A window longer than any before makes this call walk through the servers' keys, to put off their expiry. That
+     * needs the right to {@code SCAN}, and blocks the caller. If it fails, the new limits hold all the same, and a warning
+     * is logged.
+     *
+     * @throws IllegalArgumentException also if the algorithm is the fixed window, and a window is one that no plan was
+     *     built with
+     */
+    @Override
+    default void changeLimits(List<Limit> limits) {
+        RateLimiter.super.changeLimits(limits);
+    }
 
     /** Settings for a {@link RedisLimiter}. A bad or repeated setting is rejected at once, a bad URI by {@link #build}. */
     final class Builder {
-        private static final int MAX_WINDOWS = 16;
-        private static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(500);
         private static final Pattern PREFIX = Pattern.compile("[A-Za-z0-9._:-]{1,100}");
         private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,100}");
 
         private final List<String> uris = new ArrayList<>();
         private final List<Limit> limits = new ArrayList<>();
+        private final Map<String, List<Limit>> plans = new LinkedHashMap<>();
+        private final List<RefusalListener> listeners = new ArrayList<>();
+        private @Nullable RedisStore store;
         private @Nullable Algorithm algorithm;
         private @Nullable Long burst;
         private @Nullable String prefix;
@@ -53,10 +93,13 @@ public interface RedisLimiter extends RateLimiter {
 
         private Builder() {}
 
-        /**
-         * The server, such as {@code redis://host:6379} or {@code rediss://user:password@host:6380/2}. For a Redis
-         * Cluster give any node; repeat it with more nodes of that cluster to start even while one is down.
-         */
+        /** Uses the connections and threads of this store, which stays yours to close. */
+        public Builder store(RedisStore store) {
+            this.store = Arguments.once("store", this.store, store);
+            return this;
+        }
+
+        /** Gives the limiter a store of its own, which it closes. See {@link RedisStore.Builder#uri}. */
         public Builder uri(String uri) {
             uris.add(Arguments.notNull("uri", uri));
             return this;
@@ -75,12 +118,26 @@ public interface RedisLimiter extends RateLimiter {
 
         /** As {@link #limit(long, Duration)}. */
         public Builder limit(Limit limit) {
-            Arguments.inRange("the number of limits", limits.size() + 1L, 1, MAX_WINDOWS);
-            if (Arguments.notNull("limit", limit).window().toNanos() % 1000 != 0) {
-                throw new IllegalArgumentException(
-                        "window must be whole microseconds, as Redis's clock is, but was " + limit.window());
-            }
+            SharedQuota.check(limit, limits.size() + 1);
             limits.add(limit);
+            return this;
+        }
+
+        /**
+         * Adds a plan for {@link RedisLimiter#plan}. With no limits it allows nothing. The limits given by {@link #limit}
+         * are the default plan. The token bucket has no plans.
+         */
+        public Builder plan(String name, Limit... limits) {
+            if (Arguments.notNull("name", name).isBlank() || plans.containsKey(name)) {
+                throw new IllegalArgumentException("a plan needs a name of its own, but was given '" + name + "'");
+            }
+            plans.put(name, SharedQuota.checked(Arrays.asList(Arguments.notNull("limits", limits))));
+            return this;
+        }
+
+        /** Tells {@code listener} of every refusal, also of one by the outage policy. Repeat it for more listeners. */
+        public Builder onRefusal(RefusalListener listener) {
+            listeners.add(Arguments.notNull("listener", listener));
             return this;
         }
 
@@ -92,7 +149,7 @@ public interface RedisLimiter extends RateLimiter {
 
         /** What every Redis key starts with, to keep applications apart; {@code slidelog} by default. */
         public Builder prefix(String prefix) {
-            this.prefix = matching("prefix", Arguments.once("prefix", this.prefix, prefix), PREFIX);
+            this.prefix = KeyNames.matching("prefix", Arguments.once("prefix", this.prefix, prefix), PREFIX);
             return this;
         }
 
@@ -101,17 +158,13 @@ public interface RedisLimiter extends RateLimiter {
          * counts when the permits change. By default the limits are the name: different limits share nothing.
          */
         public Builder name(String name) {
-            this.name = matching("name", Arguments.once("name", this.name, name), NAME);
+            this.name = KeyNames.matching("name", Arguments.once("name", this.name, name), NAME);
             return this;
         }
 
-        /** The longest that one call waits for Redis, from 1 ms to 1 hour; 500 ms by default. */
+        /** The longest that one call waits for Redis, from 1 ms to 1 hour; by default the store's, which is 500 ms. */
         public Builder timeout(Duration timeout) {
-            if (Arguments.notNull("timeout", timeout).compareTo(Duration.ofMillis(1)) < 0
-                    || timeout.compareTo(Duration.ofHours(1)) > 0) {
-                throw new IllegalArgumentException("timeout must be from 1 ms to 1 hour, but was " + timeout);
-            }
-            this.timeout = Arguments.once("timeout", this.timeout, timeout);
+            this.timeout = RedisStore.checkedTimeout("timeout", this.timeout, timeout);
             return this;
         }
 
@@ -121,17 +174,20 @@ public interface RedisLimiter extends RateLimiter {
             return this;
         }
 
-        /** Hands whatever Redis does not decide to {@code local}, which stays yours to close. */
+        /**
+         * Hands whatever Redis does not decide to {@code local}, which stays yours to close. It needs plans of the same
+         * names. It is also told of every reset, and of changed limits, as they are given.
+         */
         public Builder whenDown(RateLimiter local) {
             standIn = Arguments.once("whenDown", standIn == null ? whenDown : standIn, local);
             return this;
         }
 
         /**
-         * Builds the limiter and waits for its first attempt to connect. A server that is down is no error.
+         * Builds the limiter, and waits until every server has shown that it can serve it. One that is down is no error.
          *
-         * @throws IllegalArgumentException if a URI is malformed, the server rejects its password or database, a required setting
-         *     is missing, or the algorithm cannot honour a setting
+         * @throws IllegalArgumentException if a required setting is missing, the algorithm cannot honour a setting, the Redis
+         *     user may not use this limiter's keys or commands, or as {@link RedisStore.Builder#build} says
          */
         public RedisLimiter build() {
             return build(UnaryOperator.identity());
@@ -139,8 +195,11 @@ public interface RedisLimiter extends RateLimiter {
 
         /** Builds a limiter whose script calls pass through {@code wrap}. */
         RedisLimiter build(UnaryOperator<ScriptRunner> wrap) {
-            if (uris.isEmpty()) {
-                throw new IllegalArgumentException("uri is required: call uri(\"redis://host:port\")");
+            if (uris.isEmpty() == (store == null)) {
+                throw new IllegalArgumentException(
+                        store == null
+                                ? "uri is required: call uri(\"redis://host:port\"), or store(store)"
+                                : "uri and store exclude each other: give the uri to the store");
             }
             if (limits.isEmpty()) {
                 throw new IllegalArgumentException("limit is required: call limit(permits, window) at least once");
@@ -148,20 +207,32 @@ public interface RedisLimiter extends RateLimiter {
             if (burst != null && (algorithm != Algorithm.TOKEN_BUCKET || limits.size() > 1)) {
                 throw new IllegalArgumentException("burst needs the token-bucket algorithm and exactly one limit");
             }
-            Quota quota = new Quota(Objects.requireNonNullElse(algorithm, Algorithm.SLIDING_LOG), limits, burst);
-            KeyNames keys = new KeyNames(Objects.requireNonNullElse(prefix, "slidelog"), name, quota);
-            Fallback fallback = new Fallback(quota, Objects.requireNonNullElse(whenDown, WhenDown.ALLOW), standIn);
-            Router router = new Router(
-                    uris.stream().map(Uris::parse).toList(), Objects.requireNonNullElse(timeout, DEFAULT_TIMEOUT));
-            router.start();
-            return new ScriptedLimiter(quota, keys, wrap.apply(router), fallback);
+            if (algorithm == Algorithm.TOKEN_BUCKET && !plans.isEmpty()) {
+                throw SharedQuota.notForBuckets("plan");
+            }
+            StoredWindows stored = StoredWindows.of(
+                    Objects.requireNonNullElse(algorithm, Algorithm.SLIDING_LOG), limits, plans.values());
+            PlanLimits defaults = new PlanLimits(stored, limits, burst);
+            Fallback fallback = new Fallback(Objects.requireNonNullElse(whenDown, WhenDown.ALLOW), standIn);
+            RedisStore used = store == null ? ownStore() : store;
+            try {
+                KeyNames keys = new KeyNames(Objects.requireNonNullElse(prefix, "slidelog"), name, defaults, stored);
+                SharedQuota quota = new SharedQuota(
+                        used, store == null, Objects.requireNonNullElse(timeout, used.timeout), wrap, keys, stored);
+                RedisLimiter limiter = quota.open(defaults, plans, fallback);
+                return listeners.isEmpty() ? limiter : new ListenedRedisLimiter(limiter, List.copyOf(listeners));
+            } catch (RuntimeException e) {
+                if (store == null) {
+                    used.close();
+                }
+                throw e;
+            }
         }
 
-        private static String matching(String setting, String value, Pattern pattern) {
-            if (!pattern.matcher(value).matches()) {
-                throw new IllegalArgumentException(setting + " must match " + pattern + ", but was '" + value + "'");
-            }
-            return value;
+        private RedisStore ownStore() {
+            RedisStore.Builder own = RedisStore.builder();
+            uris.forEach(own::uri);
+            return (timeout == null ? own : own.timeout(timeout)).build();
         }
     }
 }

@@ -1,21 +1,28 @@
 package io.slidelog.redis;
 
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.ScriptOutputType;
-import java.lang.System.Logger.Level;
+import io.slidelog.redis.NoAnswer.Reason;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Pattern;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a script to the server that holds its keys.
+ * Takes a script to the server that holds its keys, and brings back the reply or the reason why there is none.
+ *
+ * <p>Callers only put a call in the inbox. All else happens on one thread, the store's loop, so none of it needs a lock.
+ * That thread also reads the replies, and does so before it looks at time-outs. So however busy this process is, a reply
+ * that has arrived is not mistaken for a silent server.
  *
  * <p>A script is sent again only after one of the four replies by which Redis says that it ran nothing: NOSCRIPT,
  * MOVED, ASK and TRYAGAIN. After silence or a broken connection nobody knows whether it ran, so it is not.
@@ -23,109 +30,254 @@ import java.util.regex.Pattern;
  * <p>Lettuce's cluster client is not used because it reconnects to a node only in the mode that may also resend. Here
  * each node has a plain connection, and so an outage, of its own.
  */
-final class Router implements ScriptRunner {
+@SuppressWarnings("FutureReturnValueIgnored") // Every outcome ends up in a call's own result.
+final class Router implements AutoCloseable {
     /** Enough for MOVED, ASK and NOSCRIPT. More tries mean that a slot is on the move, and are paced. */
     private static final int PROMPT_TRIES = 4;
 
     private static final long PACE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-    /** Replies to a log-in that no wait will change. */
-    private static final Pattern WRONG_URI = Pattern.compile("WRONGPASS|NOAUTH|ERR DB index|ERR SELECT");
+    /** After so many new calls the loop reads replies again. */
+    private static final int CALLS_PER_TURN = 256;
 
-    private final long timeoutNanos;
+    private final Duration startTimeout;
     private final Connector connector;
-    private final Topology topology;
+    private final Queue<ScriptCall> inbox = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean draining = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    Router(List<RedisURI> uris, Duration timeout) {
-        timeoutNanos = timeout.toNanos();
-        connector = new Connector(timeout);
-        topology = new Topology(uris, connector);
+    // Used only on the loop.
+    private final Topology topology;
+    private final Set<ScriptCall> unfinished = new HashSet<>();
+    private final Crowds crowds = new Crowds();
+
+    Router(StoreSettings settings) {
+        List<RedisURI> uris = Uris.of(settings);
+        startTimeout = settings.startTimeout();
+        connector = new Connector(
+                settings.patience(), settings.tls().options(uris.stream().allMatch(RedisURI::isSsl)));
+        topology = uris.get(0).getSentinels().isEmpty()
+                ? new SlotMap(uris, connector)
+                : new SentinelWatch(uris, connector);
     }
 
-    /** Connects ahead of the first request, which would otherwise spend its time-out loading classes. */
+    /** Learns the topology ahead of the first request, which would otherwise spend its time-out loading classes. */
     void start() {
-        Deadline deadline = Deadline.in(2 * connector.patience.toNanos());
-        CompletableFuture<?>[] maps =
-                topology.seeds.stream().map(topology::refresh).toArray(CompletableFuture<?>[]::new);
         try {
-            deadline.await(CompletableFuture.allOf(maps));
-        } catch (ExecutionException | TimeoutException e) {
-            // A single server has no map, and one that is down is reported below.
-        }
-        Collection<Node> owners = topology.owners();
-        for (Node node : owners.isEmpty() ? topology.seeds : owners) {
-            try {
-                node.connection(deadline);
-            } catch (NoAnswer e) {
-                if (WRONG_URI.matcher(e.errorReply()).lookingAt()) {
-                    close();
-                    throw new IllegalArgumentException(
-                            "uri needs a user, password and database that the server accepts. " + e.getMessage(), e);
-                }
-                System.getLogger("io.slidelog").log(Level.WARNING, "Starting without " + e.getMessage());
-            }
+            NoAnswer.await(withTopology(Topology::start), Deadline.in(startTimeout.toNanos()));
+        } catch (NoAnswer e) {
+            // A single server has no map. Any other failure meets the probes next, which report it.
         }
     }
 
-    @Override
-    public List<Long> run(Script script, String[] keys, String[] arguments) throws NoAnswer {
+    /** Runs {@code task} on the loop. */
+    <T> CompletableFuture<T> withTopology(Function<Topology, CompletableFuture<T>> task) {
+        requireOpen();
+        return CompletableFuture.completedFuture(topology).thenComposeAsync(task, connector.loop);
+    }
+
+    /** See {@link Topology#tagPerServer}. */
+    List<String> tagPerServer(Deadline deadline) throws NoAnswer {
+        return NoAnswer.await(withTopology(known -> CompletableFuture.completedFuture(known.tagPerServer())), deadline);
+    }
+
+    /** Where a user's code may run. */
+    Executor workers() {
+        return connector.workers;
+    }
+
+    /** When a thread stops waiting for a call with this time-out even though the loop has not ended it. */
+    Deadline lastResort(Duration timeout) {
+        return Deadline.in(timeout.toNanos() + startTimeout.toNanos());
+    }
+
+    void requireOpen() {
         if (closed.get()) {
-            throw new IllegalStateException("the limiter is closed");
+            throw new IllegalStateException("the store is closed");
         }
-        Deadline deadline = Deadline.in(timeoutNanos);
-        Node node = topology.owner(keys[0]);
-        Form form = Form.DIGEST;
-        for (int tries = 1; ; tries++) {
-            try {
-                return send(node, form, script, keys, arguments, deadline);
-            } catch (NoAnswer e) {
-                String reply = e.errorReply();
-                if (reply.startsWith("NOSCRIPT")) {
-                    form = Form.SOURCE;
-                } else if (reply.startsWith("MOVED ") || reply.startsWith("ASK ")) {
-                    node = topology.redirect(node, reply);
-                    form = reply.startsWith("ASK ") ? Form.ASKING : Form.DIGEST;
-                } else if (!reply.startsWith("TRYAGAIN")) {
-                    topology.refreshSoon();
-                    throw e;
-                }
-                if (tries >= PROMPT_TRIES) {
-                    LockSupport.parkNanos(PACE_NANOS);
-                }
-                if (deadline.passed()) {
-                    throw e;
-                }
+    }
+
+    /** As {@link ScriptRunner#run}, on the server that holds the key or hash tag {@code place}. */
+    CompletableFuture<List<Long>> run(
+            Script script, String place, String[] keys, String[] arguments, Duration timeout) {
+        requireOpen();
+        ScriptCall call = new ScriptCall(script, place, keys, arguments, timeout.toNanos());
+        inbox.add(call);
+        try {
+            if (!draining.get() && draining.compareAndSet(false, true)) {
+                connector.loop.execute(this::drain);
+            }
+        } catch (RejectedExecutionException stopped) {
+            // The store has been closed, as is seen next.
+        }
+        if (closed.get()) {
+            call.cutOff();
+        }
+        return call.result;
+    }
+
+    private void drain() {
+        for (int i = 0; i < CALLS_PER_TURN; i++) {
+            ScriptCall call = inbox.poll();
+            if (call != null) {
+                call.begin();
+                continue;
+            }
+            draining.set(false);
+            // A caller may have added a call, and seen the flag still set, since the poll.
+            if (inbox.isEmpty() || !draining.compareAndSet(false, true)) {
+                return;
             }
         }
-    }
-
-    private enum Form {
-        DIGEST,
-        SOURCE,
-        /** The source, after ASKING. If another thread's command slips between the two, the reply is MOVED. */
-        ASKING
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // If ASKING fails, so does the script behind it.
-    private static List<Long> send(
-            Node node, Form form, Script script, String[] keys, String[] arguments, Deadline deadline) throws NoAnswer {
-        return node.call(
-                redis -> {
-                    if (form == Form.ASKING) {
-                        redis.asking();
-                    }
-                    return form == Form.DIGEST
-                            ? redis.<List<Long>>evalsha(script.digest(), ScriptOutputType.MULTI, keys, arguments)
-                            : redis.<List<Long>>eval(script.source(), ScriptOutputType.MULTI, keys, arguments);
-                },
-                deadline);
+        connector.loop.schedule(this::drain, 0, TimeUnit.NANOSECONDS);
     }
 
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
+            connector.loop.execute(() -> {
+                unfinished.addAll(inbox);
+                List.copyOf(unfinished).forEach(ScriptCall::cutOff);
+            });
             connector.close();
+        }
+    }
+
+    /** One call, from the inbox to its result. */
+    private final class ScriptCall extends Crowds.Member {
+        final CompletableFuture<List<Long>> result = new CompletableFuture<>();
+        private final Script script;
+        private final String place;
+        private final String[] keys;
+        private final String[] arguments;
+        private final long timeoutNanos;
+        private final Deadline deadline;
+        private @Nullable Future<?> timer;
+        private @Nullable ServerConnection server;
+
+        /** The attempt to connect, or the reply, that this call last waited for. */
+        private @Nullable CompletableFuture<?> awaited;
+
+        private @Nullable NoAnswer lastRedirect;
+        private int tries;
+
+        ScriptCall(Script script, String place, String[] keys, String[] arguments, long timeoutNanos) {
+            this.script = script;
+            this.place = place;
+            this.keys = keys;
+            this.arguments = arguments;
+            this.timeoutNanos = timeoutNanos;
+            deadline = Deadline.in(timeoutNanos);
+        }
+
+        void begin() {
+            if (deadline.passed()) {
+                expire();
+                return;
+            }
+            unfinished.add(this);
+            timer = connector.loop.schedule(this::expire, deadline.nanosLeft(), TimeUnit.NANOSECONDS);
+            if (script.decides()) {
+                crowds.join(List.of(List.of(keys), List.of(arguments)), this);
+            } else {
+                go();
+            }
+        }
+
+        @Override
+        void go() {
+            send(topology.owner(place), false);
+        }
+
+        @Override
+        boolean isDone() {
+            return result.isDone();
+        }
+
+        private void send(ServerConnection to, boolean asking) {
+            if (result.isDone()) {
+                return;
+            }
+            server = to;
+            if (to.isReady()) {
+                CompletableFuture<List<Long>> reply = to.run(script, keys, arguments, asking);
+                awaited = reply;
+                reply.whenComplete((values, error) -> {
+                    if (error == null) {
+                        answer(values);
+                    } else {
+                        retryOrFail(to, NoAnswer.of(to.label, error));
+                    }
+                });
+            } else {
+                CompletableFuture<?> attempt = to.connect();
+                awaited = attempt;
+                attempt.whenComplete((connected, error) -> {
+                    if (error == null) {
+                        send(to, asking);
+                    } else {
+                        fail(to, NoAnswer.of(to.label, error));
+                    }
+                });
+            }
+        }
+
+        private void retryOrFail(ServerConnection from, NoAnswer error) {
+            String reply = error.errorReply;
+            boolean asking = reply.startsWith("ASK ");
+            boolean redirected = asking || reply.startsWith("MOVED ");
+            if (!redirected && !reply.startsWith("NOSCRIPT") && !reply.startsWith("TRYAGAIN")) {
+                fail(from, error);
+                return;
+            }
+            ServerConnection to = redirected ? topology.redirect(from, reply) : from;
+            if (++tries < PROMPT_TRIES) {
+                send(to, asking);
+            } else {
+                lastRedirect = error;
+                connector.loop.schedule(() -> send(to, asking), PACE_NANOS, TimeUnit.NANOSECONDS);
+            }
+        }
+
+        void cutOff() {
+            result.completeExceptionally(new NoAnswer(Reason.OUTAGE, "the store was closed"));
+        }
+
+        private void expire() {
+            ServerConnection late = server == null ? topology.owner(place) : server;
+            if (awaited != null) {
+                late.gaveUpOn(awaited);
+            }
+            fail(late, lastRedirect == null ? NoAnswer.silence(late.label) : lastRedirect);
+        }
+
+        /** A call that ran out of time while its server kept replying was held up by the calls ahead of it. */
+        private void fail(ServerConnection from, NoAnswer error) {
+            boolean flood = error.reason == Reason.SILENCE && from.isReplying(timeoutNanos / 2);
+            NoAnswer why = flood
+                    ? new NoAnswer(Reason.FLOOD, from.label + " replies, but too many calls are waiting for it")
+                    : error;
+            if (result.completeExceptionally(why)) {
+                if (!flood) {
+                    topology.doubt();
+                }
+                finish(null);
+            }
+        }
+
+        @Override
+        void answer(List<Long> reply) {
+            if (result.complete(reply)) {
+                finish(Script.changedNothing(reply) ? reply : null);
+            }
+        }
+
+        private void finish(@Nullable List<Long> sharedReply) {
+            unfinished.remove(this);
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            crowds.leave(this, sharedReply);
         }
     }
 }

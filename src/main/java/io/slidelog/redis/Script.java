@@ -6,22 +6,37 @@ import io.lettuce.core.codec.Base16;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
-/** Lua that replies with a list of integers, and the SHA-1 by which a server caches it. */
-record Script(String source, String digest) {
-    static final Script DELETE = of("return {redis.call('DEL', unpack(KEYS))}");
-
-    static Script of(String source) {
-        return new Script(source, Base16.digest(source.getBytes(UTF_8)));
+/**
+ * Lua that replies with a list of integers, and the SHA-1 by which a server caches it.
+ *
+ * @param decides whether it judges a request, so that equal calls can share a refusal
+ */
+record Script(String source, String digest, boolean decides) {
+    static Script of(String source, boolean decides) {
+        return new Script(source, Base16.digest(source.getBytes(UTF_8)), decides);
     }
 
-    /** The decision script in {@code name}.lua. */
-    static Script decision(String name) {
-        return of(read("prelude") + read(name));
+    /** The files of these names, one after the other. */
+    static Script read(String... names) {
+        return of(Arrays.stream(names).map(Script::file).collect(Collectors.joining()), false);
     }
 
-    private static String read(String name) {
+    /** As {@link #read}, for a script that judges a request. */
+    static Script decision(String... names) {
+        return of(read(names).source(), true);
+    }
+
+    /** A decision's reply starts with the time of its charge, or with 0 if it made none. */
+    static boolean changedNothing(List<Long> reply) {
+        return reply.get(0) == 0;
+    }
+
+    private static String file(String name) {
         try (InputStream in = Script.class.getResourceAsStream(name + ".lua")) {
             return new String(
                     Objects.requireNonNull(in, name + ".lua is not in the jar").readAllBytes(), UTF_8);

@@ -1,17 +1,15 @@
 package io.slidelog.redis;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
-/** Runs a script at most once, within the time-out. */
-interface ScriptRunner extends AutoCloseable {
+/** Runs a script at most once, within a time-out, and blocks no thread. */
+interface ScriptRunner {
     /**
-     * Returns the script's reply.
+     * The script's reply, which completes on the store's loop. If it fails, with {@link NoAnswer}, the script ran once or
+     * not at all.
      *
      * @param keys at least one, all in one hash slot
-     * @throws NoAnswer if there is none, in which case the script ran once or not at all
      */
-    List<Long> run(Script script, String[] keys, String[] arguments) throws NoAnswer;
-
-    @Override
-    void close();
+    CompletableFuture<List<Long>> run(Script script, String[] keys, String[] arguments);
 }

@@ -3,6 +3,7 @@
 --
 -- A key is a string of (full, ticks, charged): when the bucket is full again, and when it was last
 -- charged. The client has done the multiplying, which 2^53 would not hold; this only adds and compares.
+local state = {}
 for i = 1, #keys do
   local arg = 5 * i - 3
   local perMicro = args[arg] + 0
@@ -22,7 +23,7 @@ for i = 1, #keys do
   local ready = after - args[arg + 3] + (afterTicks > args[arg + 4] + 0 and 1 or 0)
   local wait = 0
   if ready > at then wait, fits = ready - now, false end
-  reply[3 * i - 2], reply[3 * i - 1], reply[3 * i] = wait, full - at, ticks
+  reply[3 * i], reply[3 * i + 1], reply[3 * i + 2] = wait, full - at, ticks
   state[i] = {after, afterTicks, at, stored and full}
 end
 
@@ -34,4 +35,5 @@ for i = 1, #keys do
     keepExpiring(keys[i], full - now)
   end
 end
+if fits then reply[1] = now end
 return reply

@@ -1,7 +1,8 @@
--- Sliding log. Arguments per window: limit, window. Reply: wait, permits in the window, 0.
+-- The sliding log's storage.
 --
 -- A key is a list of (stamp, total, permits), oldest first. The total runs on modulo 2^32, so the
--- permits between two entries are one subtraction, and no call walks the log.
+-- permits between two entries are one subtraction, and no decision walks the log. A list can judge any
+-- window up to the time for which it keeps a charge.
 local ENTRY, WRAP = '>dI4I4', 4294967296
 
 -- The first index after `low` whose entry passes the test, as the last one must; and that entry.
@@ -20,52 +21,56 @@ local function search(key, low, passes)
   return high, unpacked(ENTRY, found)
 end
 
-for i = 1, #keys do
-  local key, window = keys[i], args[2 * i + 1] + 0
-  local wait, used, expired, newest, total = 0, 0, 0, 0, 0
-  -- In steady traffic one entry expires per call, so the oldest live one is nearly always among these.
-  local head = call('LRANGE', key, '0', '3')
-  if head[1] then
-    local last = head[4] and call('LINDEX', key, '-1') or head[#head]
-    if #last ~= 16 then error(FOREIGN) end
-    newest, total = unpacked(ENTRY, last)
-    -- A clock that has stepped back stands still until it catches up.
-    local edge = (newest > now and newest or now) - window
-    if newest <= edge then
-      expired = -1
-    else
-      local stamp, upTo, weight = unpacked(ENTRY, head[1])
-      while stamp <= edge and expired < 3 do
-        expired = expired + 1
-        stamp, upTo, weight = unpacked(ENTRY, head[expired + 1])
-      end
-      if stamp <= edge then
-        expired, stamp, upTo, weight = search(key, expired, function(at) return at > edge end)
-      end
-      local base = upTo - weight
-      used = (total - base) % WRAP
-      local excess = used + (permits > 0 and permits or 1) - args[2 * i]
-      if excess > 0 then
-        if excess > weight then
-          stamp = select(2, search(key, expired, function(_, sum) return (sum - base) % WRAP >= excess end))
-        end
-        wait, fits = stamp + window - now, false
-      end
+-- Reads both ends of every list, and says what time it is: a clock that has stepped back stands still
+-- until it catches up.
+local function open()
+  local logs, at = {}, now
+  for i = 1, stored do
+    -- In steady traffic one entry expires per call, so the oldest live one is nearly always among these.
+    local head, newest, total = call('LRANGE', keys[i], '0', '3'), 0, 0
+    if head[1] then
+      local last = head[4] and call('LINDEX', keys[i], '-1') or head[#head]
+      if #last ~= 16 then error(FOREIGN) end
+      newest, total = unpacked(ENTRY, last)
+      if newest > at then at = newest end
     end
+    logs[i] = {key = keys[i], kept = args[2 + i] + 0, head = head, newest = newest, total = total}
   end
-  reply[3 * i - 2], reply[3 * i - 1], reply[3 * i] = wait, used, 0
-  state[i] = {window, expired, newest, total}
+  return logs, at
 end
 
-for i = 1, #keys do
-  local key, window, expired, newest, total = keys[i], unpack(state[i])
-  if fits then
-    local stamp = newest > now and newest or now
-    call('RPUSH', key, pack(ENTRY, stamp, (total + permits) % WRAP, permits))
-    if expired ~= 0 then call('LTRIM', key, format('%d', expired), '-1') end
-    call('PEXPIRE', key, ttl(stamp + window - now))
-  elseif newest > 0 then
-    keepExpiring(key, newest + window - now)
+-- The oldest entry after `edge`: its index, the total before it, its stamp and its permits. With none,
+-- the index is -1.
+local function oldestAfter(log, edge)
+  local head = log.head
+  if not head[1] or log.newest <= edge then return -1, log.total end
+  local index, stamp, upTo, weight = 0, unpacked(ENTRY, head[1])
+  while stamp <= edge and index < 3 do
+    index = index + 1
+    stamp, upTo, weight = unpacked(ENTRY, head[index + 1])
   end
+  if stamp <= edge then
+    index, stamp, upTo, weight = search(log.key, index, function(at) return at > edge end)
+  end
+  return index, upTo - weight, stamp, weight
 end
-return reply
+
+-- The entry, from `index` on, with which `count` permits have been spent since the total was `base`.
+local function reaching(key, index, base, count)
+  return search(key, index - 1, function(_, sum) return (sum - base) % WRAP >= count end)
+end
+
+-- Appends a charge and drops what has expired. A caller that has just found the oldest entry to keep
+-- has left its index and base in the log.
+local function charge(log, at, count)
+  local key, kept, total, first, base = log.key, log.kept, log.total, log.first, log.base
+  if not first then first, base = oldestAfter(log, at - kept) end
+  -- Debts and other plans can fill a list beyond 2^32 permits. Then the oldest go early, which still
+  -- leaves more than any limit.
+  local overflow = (total - base) % WRAP + count - (WRAP - 1)
+  if overflow > 0 then first = reaching(key, first, base, overflow) + 1 end
+  call('RPUSH', key, pack(ENTRY, at, (total + count) % WRAP, count))
+  if log.head[1] and first ~= 0 then call('LTRIM', key, format('%d', first), '-1') end
+  call('PEXPIRE', key, ttl(at + kept - now))
+end
+

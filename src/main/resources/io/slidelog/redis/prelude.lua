@@ -1,8 +1,9 @@
--- The start of every decision script.
+-- The start of every script that counts.
 --
--- KEYS: one per window. ARGV[1]: the permits to charge; 0 judges one permit and charges none.
--- The reply has three numbers per window: the microseconds to wait (0 if it has room), and two that
--- say what was spent before this call. The script charges every window if no window has to wait.
+-- KEYS: one per stored window, longest first. ARGV[1]: the permits to charge; 0 judges one permit and
+-- charges none. A decision charges every key if no window has to wait. Its reply starts with a receipt:
+-- the time of the charge, or 0 if there was none, and the client's last reset. Three numbers follow per
+-- judged window: the microseconds to wait (0 if it has room), and two that say what was spent before.
 --
 -- Lua's numbers are doubles. All here are whole and below 2^53, so they are exact. They are stored
 -- packed, since printing and parsing them would cost more than the commands do. None is passed to a
@@ -13,7 +14,7 @@ local time = call('TIME')
 local now = time[1] * 1000000 + time[2]
 local permits = args[1] + 0
 local fits = permits > 0
-local reply, state = {0, 0, 0}, {0}
+local reply = {0, 0, 0, 0, 0}
 local FOREIGN = 'the stored value is not in slidelog format 1'
 
 -- A time to live that ends just after so many microseconds: a key goes only once it is as good as new.

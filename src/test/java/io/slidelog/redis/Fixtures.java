@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.fail;
 import io.slidelog.Limit;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -50,28 +49,22 @@ final class Fixtures {
     /** Runs the real scripts on the real server, but TIME reads {@code micros} and no key expires by the true clock. */
     static RedisLimiter onClock(RedisLimiter.Builder builder, LongSupplier micros) {
         Map<Script, Script> wrapped = new ConcurrentHashMap<>();
-        return builder.build(real -> new ScriptRunner() {
-            @Override
-            public List<Long> run(Script script, String[] keys, String[] arguments) throws NoAnswer {
-                long now = micros.getAsLong();
-                String[] withTime = Arrays.copyOf(arguments, arguments.length + 2);
-                withTime[arguments.length] = Long.toString(now / 1_000_000);
-                withTime[arguments.length + 1] = Long.toString(now % 1_000_000);
-                return real.run(
-                        wrapped.computeIfAbsent(script, plain -> Script.of(ON_CLOCK + plain.source())), keys, withTime);
-            }
-
-            @Override
-            public void close() {
-                real.close();
-            }
+        return builder.build(real -> (script, keys, arguments) -> {
+            long now = micros.getAsLong();
+            String[] withTime = Arrays.copyOf(arguments, arguments.length + 2);
+            withTime[arguments.length] = Long.toString(now / 1_000_000);
+            withTime[arguments.length + 1] = Long.toString(now % 1_000_000);
+            return real.run(
+                    wrapped.computeIfAbsent(script, plain -> Script.of(ON_CLOCK + plain.source(), plain.decides())),
+                    keys,
+                    withTime);
         });
     }
 
     private static final String ON_CLOCK = """
-            local server = redis
+            local server, micros, seconds = redis, table.remove(ARGV), table.remove(ARGV)
             local redis = {call = function(command, ...)
-              if command == 'TIME' then return {ARGV[#ARGV - 1], ARGV[#ARGV]} end
+              if command == 'TIME' then return {seconds, micros} end
               if command == 'PEXPIRE' then return 1 end
               if command == 'SET' then return server.call(command, unpack({...}, 1, 2)) end
               return server.call(command, ...)

@@ -38,17 +38,9 @@ class RedisSharingTest extends OnOneServer {
         assertThat(open(builder("4/60s").algorithm(algorithm)).decide(1, 4).allowed())
                 .isTrue();
         List<List<String>> sent = new ArrayList<>();
-        RedisLimiter other = closing(builder("4/60s").algorithm(algorithm).build(real -> new ScriptRunner() {
-            @Override
-            public List<Long> run(Script script, String[] keys, String[] arguments) throws NoAnswer {
-                sent.add(List.of(script.digest(), String.join(" ", keys), String.join(" ", arguments)));
-                return real.run(script, keys, arguments);
-            }
-
-            @Override
-            public void close() {
-                real.close();
-            }
+        RedisLimiter other = closing(builder("4/60s").algorithm(algorithm).build(real -> (script, keys, arguments) -> {
+            sent.add(List.of(script.digest(), String.join(" ", keys), String.join(" ", arguments)));
+            return real.run(script, keys, arguments);
         }));
         server.commands().configResetstat();
         assertThat(other.decide(1, 4).allowed()).isFalse();

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The client's half of one limit: what its script is told, and what the reply means. */
-interface Window {
+interface ScriptWindow {
     Limit limit();
 
     /** The permits of a key that has spent nothing. */
@@ -19,12 +19,12 @@ interface Window {
     /** The permits that were there before the call, from the two numbers in which the script says what was spent. */
     long available(long spent, long fraction);
 
-    private static long micros(Limit limit) {
-        return limit.window().toNanos() / 1000;
+    static long micros(Duration window) {
+        return window.toNanos() / 1000;
     }
 
-    /** A window of a sliding log or a fixed window. */
-    record Counted(Limit limit) implements Window {
+    /** A window of a sliding log or a fixed window, judged by the script's key of this number, counted from 1. */
+    record Counted(Limit limit, int keyNumber) implements ScriptWindow {
         @Override
         public long capacity() {
             return limit.permits();
@@ -32,7 +32,8 @@ interface Window {
 
         @Override
         public List<String> arguments(int permits) {
-            return List.of(Long.toString(limit.permits()), Long.toString(micros(limit)));
+            return List.of(
+                    Integer.toString(keyNumber), Long.toString(limit.permits()), Long.toString(micros(limit.window())));
         }
 
         @Override
@@ -42,7 +43,7 @@ interface Window {
     }
 
     /** A token bucket. Its {@code rate} is fed microseconds wherever it speaks of nanoseconds. */
-    record Refilled(Limit limit, TokenRate rate) implements Window {
+    record Refilled(Limit limit, TokenRate rate) implements ScriptWindow {
         private static final FullAt ZERO = new FullAt(0, 0);
 
         static Refilled of(Limit limit, long burst) {
@@ -50,7 +51,8 @@ interface Window {
             // microseconds.
             long checked = new TokenRate(limit, burst).burst();
             return new Refilled(
-                    limit, new TokenRate(new Limit(limit.permits(), Duration.ofNanos(micros(limit))), checked));
+                    limit,
+                    new TokenRate(new Limit(limit.permits(), Duration.ofNanos(micros(limit.window()))), checked));
         }
 
         @Override

@@ -4,7 +4,6 @@ import io.slidelog.Decision;
 import io.slidelog.Limit;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -12,42 +11,41 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A limiter's algorithm and windows: turns a request into script arguments, and the reply into a decision. */
-final class Quota {
+/** One plan's limits at one moment: turns a request into script arguments, and the reply into a decision. */
+final class PlanLimits {
     /** The permits of a peek: judged as one, charged as none. */
     static final int PEEK = 0;
 
+    /** A reply starts with so many numbers, which only a hold needs. */
+    static final int RECEIPT = 2;
+
     private static final int REPLY_PER_WINDOW = 3;
 
-    /** The algorithm, as its script and its keys are named. */
-    final String kind;
-
-    final Script script;
+    /** Empty for a plan that allows nothing. */
     final List<Limit> limits;
 
-    /** Longest first, which breaks ties as {@link Decision#limit} says. */
-    final List<Window> windows;
+    final @Nullable Long burst;
 
+    /** Longest first, which breaks ties as {@link Decision#limit} says. */
+    final List<ScriptWindow> windows;
+
+    private final StoredWindows stored;
     private final long mostPermits;
     private final String[] onePermit;
 
-    Quota(Algorithm algorithm, List<Limit> limits, @Nullable Long burst) {
+    PlanLimits(StoredWindows stored, List<Limit> limits, @Nullable Long burst) {
+        this.stored = stored;
         this.limits = List.copyOf(limits);
-        kind = switch (algorithm) {
-            case SLIDING_LOG -> "log";
-            case FIXED_WINDOW -> "fixed";
-            case TOKEN_BUCKET -> "bucket";
-        };
-        script = Script.decision(kind);
+        this.burst = burst;
         // Limits of one length would share a Redis key, and only the lowest of them can ever refuse.
         TreeMap<Duration, Limit> lowest = new TreeMap<>(Comparator.reverseOrder());
         limits.forEach(limit -> lowest.merge(limit.window(), limit, (a, b) -> a.permits() <= b.permits() ? a : b));
         windows = lowest.values().stream()
-                .<Window>map(limit -> algorithm == Algorithm.TOKEN_BUCKET
-                        ? Window.Refilled.of(limit, Objects.requireNonNullElse(burst, limit.permits()))
-                        : new Window.Counted(limit))
+                .<ScriptWindow>map(limit -> stored.algorithm() == Algorithm.TOKEN_BUCKET
+                        ? ScriptWindow.Refilled.of(limit, Objects.requireNonNullElse(burst, limit.permits()))
+                        : new ScriptWindow.Counted(limit, stored.keyFor(limit.window())))
                 .toList();
-        mostPermits = windows.stream().mapToLong(Window::capacity).min().orElseThrow();
+        mostPermits = windows.stream().mapToLong(ScriptWindow::capacity).min().orElse(0);
         onePermit = encode(1);
     }
 
@@ -57,8 +55,7 @@ final class Quota {
     }
 
     private String[] encode(int permits) {
-        List<String> arguments = new ArrayList<>();
-        arguments.add(Integer.toString(permits));
+        List<String> arguments = stored.arguments(permits);
         windows.forEach(window -> arguments.addAll(window.arguments(Math.max(1, permits))));
         return arguments.toArray(String[]::new);
     }
@@ -68,7 +65,7 @@ final class Quota {
         long fewest = Long.MAX_VALUE;
         Limit tightest = null;
         for (int i = 0; i < windows.size(); i++) {
-            int at = i * REPLY_PER_WINDOW;
+            int at = RECEIPT + i * REPLY_PER_WINDOW;
             waitMicros = Math.max(waitMicros, reply.get(at));
             long available = windows.get(i).available(reply.get(at + 1), reply.get(at + 2));
             if (available < fewest) {
@@ -86,6 +83,6 @@ final class Quota {
 
     /** What a key that has spent nothing is told. */
     Decision asNewKey(int permits) {
-        return decision(permits, Collections.nCopies(windows.size() * REPLY_PER_WINDOW, 0L));
+        return decision(permits, Collections.nCopies(RECEIPT + windows.size() * REPLY_PER_WINDOW, 0L));
     }
 }

@@ -1,0 +1,32 @@
+package io.slidelog.redis;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scripts of one algorithm.
+ *
+ * @param kind the algorithm, as its keys name it
+ * @param settle null if a charge cannot be corrected
+ */
+record Scripts(String kind, Script decide, @Nullable Script settle, Script reset) {
+    private static final Scripts LOG = counted("log");
+    private static final Scripts FIXED = counted("fixed");
+    private static final Scripts BUCKET =
+            new Scripts("bucket", Script.decision("prelude", "bucket"), null, Script.read("delete"));
+
+    static Scripts of(Algorithm algorithm) {
+        return switch (algorithm) {
+            case SLIDING_LOG -> LOG;
+            case FIXED_WINDOW -> FIXED;
+            case TOKEN_BUCKET -> BUCKET;
+        };
+    }
+
+    private static Scripts counted(String kind) {
+        return new Scripts(
+                kind,
+                Script.decision("prelude", "counted", kind, kind + "-decide"),
+                Script.read("prelude", "counted", kind, kind + "-settle"),
+                Script.read("prelude", "counted", "reset"));
+    }
+}
