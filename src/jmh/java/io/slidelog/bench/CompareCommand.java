@@ -1,6 +1,6 @@
 package io.slidelog.bench;
 
-import io.slidelog.bench.report.Comparison;
+import io.slidelog.bench.report.RunComparison;
 import io.slidelog.bench.results.ResultsFile;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
         exitCodeListHeading = "Exit codes:%n",
         exitCodeList = {
             "0:no regression",
-            "1:a limiter got worse past the threshold, or newly broke its promise",
+            "1:a limiter got worse past the threshold, newly broke its promise, or can no longer be measured",
             "2:bad input, or the runs have no timing in common"
         })
 final class CompareCommand implements Callable<Integer> {
@@ -47,7 +47,7 @@ final class CompareCommand implements Callable<Integer> {
             throw new IllegalArgumentException(
                     "--threshold must be a percentage of 0 or more, such as 10 or 2.5, but was '" + threshold + "'");
         }
-        var comparison = new Comparison(
+        var comparison = new RunComparison(
                 ResultsFile.read(older), ResultsFile.read(newer), Double.parseDouble(threshold.replace("%", "")));
         PrintWriter out = spec.commandLine().getOut();
         out.print(comparison.text());

@@ -26,6 +26,7 @@ final class ReportCommand implements Callable<Integer> {
         if (Files.isRegularFile(folder)) {
             throw new IllegalArgumentException(folder + " is a file: name the folder that holds " + ResultsFile.NAME);
         }
+        OutputFolder.requireOurPages(folder);
         Path page = Report.write(folder);
         PrintWriter out = spec.commandLine().getOut();
         out.println(Report.ranking(ResultsFile.read(folder)));

@@ -70,12 +70,21 @@ class StoredRunCommandsTest {
 
         Files.writeString(file, json.substring(0, json.length() / 2));
         assertThat(execute("report", old)).isEqualTo(2);
-        Files.writeString(file, "{\"formatVersion\": 2}");
+        Files.writeString(file, "{\"formatVersion\": 99}");
         assertThat(execute("compare", slower, file)).isEqualTo(2);
         Files.delete(file);
         assertThat(execute("report", old)).isEqualTo(2);
 
-        assertThat(err.toString()).hasLineCount(3).containsSubsequence("damaged", "formatVersion 2", "no such file");
+        assertThat(err.toString()).hasLineCount(3).containsSubsequence("damaged", "formatVersion 99", "no such file");
         assertThat(old.resolve("index.html")).hasSize(size);
+    }
+
+    @Test
+    void reportLeavesAnotherToolsPageAlone() throws IOException {
+        Path page = Files.writeString(old.resolve("index.html"), "mine");
+
+        assertThat(execute("report", old)).isEqualTo(2);
+        assertThat(err.toString()).hasLineCount(1).contains("index.html");
+        assertThat(page).hasContent("mine");
     }
 }

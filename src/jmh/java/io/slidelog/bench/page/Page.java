@@ -38,7 +38,7 @@ public final class Page {
      */
     public static String render(Class<?> owner, String name, String title, Object model, Object data)
             throws IOException {
-        String path = "/" + owner.getPackageName().replace('.', '/') + "/" + name;
+        String path = path(owner, name);
         return fill(
                 beside("page.ftlh"),
                 Map.of(
@@ -52,8 +52,17 @@ public final class Page {
                         "script", resource(path + ".js")));
     }
 
+    /** Fills the template {@code name.ftlh} in the owner's package, and puts no page around it. */
+    public static String fill(Class<?> owner, String name, Object model) throws IOException {
+        return fill(path(owner, name) + ".ftlh", model);
+    }
+
+    private static String path(Class<?> owner, String name) {
+        return "/" + owner.getPackageName().replace('.', '/') + "/" + name;
+    }
+
     private static String beside(String name) {
-        return "/io/slidelog/bench/page/" + name;
+        return path(Page.class, name);
     }
 
     private static String fill(String template, Object model) throws IOException {

@@ -116,7 +116,12 @@ public final class Words {
 
     /** {@code 100 an hour}, {@code 5 per 15 minutes}. */
     public static String limit(Limit limit) {
-        return count(limit.permits()) + " " + per(limit.window());
+        return limit(limit.permits(), limit.window());
+    }
+
+    /** The same for a limit in stored results. */
+    public static String limit(long permits, Duration window) {
+        return count(permits) + " " + per(window);
     }
 
     /** {@code 10 a second and 100 a minute}. */
@@ -131,6 +136,11 @@ public final class Words {
                 .map(unit -> limit.permits() + "/" + limit.window().dividedBy(unit.length()) + unit.suffix())
                 .findFirst()
                 .orElse(limit.toString());
+    }
+
+    /** The same for a limit in stored results. */
+    public static String typed(long permits, Duration window) {
+        return typed(new Limit(permits, window));
     }
 
     /** {@code a, b and c}. */

@@ -1,163 +1,156 @@
 package io.slidelog.bench.report;
 
+import io.slidelog.bench.page.Words;
 import io.slidelog.bench.report.Figures.Timed;
+import io.slidelog.bench.results.Latency;
+import io.slidelog.bench.results.MemoryInUse;
+import io.slidelog.bench.results.Ratio;
 import io.slidelog.bench.results.Requirements;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * A {@link Recommendation} in words, which every view prints as they are.
- *
- * @param pick the id of the winner, or of the fastest of those that tie; empty if nothing qualifies
- */
-record Answer(
-        Verdict verdict,
-        String pick,
-        String headline,
-        String why,
-        List<Bar> bars,
-        List<Stat> stats,
-        List<String> warnings,
-        List<String> ruledOut) {
-    /** An interval wider than this share of the mean, each way, is noisy. */
-    private static final double NOISY = 0.2;
+/** A {@link Recommendation} in words, which every view prints as they are. */
+final class Answer {
+    /** An interval that reaches further than this factor from its ratio is noisy. */
+    private static final double NOISY = 1.2;
 
-    enum Verdict {
+    private final Figures figures;
+    private final Recommendation rule;
+    private final Priority priority;
+
+    enum Strength {
         WINNER,
         TIE,
         NONE
     }
 
-    /** A limiter that qualifies, with its figure as text and in percent of the worst. */
-    record Bar(String id, String value, long percent, boolean leads) {}
+    /** The pick is the id of the winner, or of the fastest of those that tie; it is empty if nothing qualifies. */
+    record Lead(Strength verdict, String pick, String headline, String why) {}
 
-    record Stat(String value, String label) {}
+    Answer(Figures figures, Recommendation rule) {
+        this.figures = figures;
+        this.rule = rule;
+        this.priority = rule.wishes().priority();
+    }
 
-    static Answer of(Figures figures, Recommendation rule) {
-        List<String> ruledOut = ruledOut(rule.dropped());
-        List<String> warnings = warnings(figures, rule);
+    Lead lead() {
         if (rule.tied().isEmpty()) {
-            String why = "No limiter of this run both gives " + asked(figures, rule) + " and has a figure for "
-                    + rule.priority().label() + " on " + Words.cell(rule.cell()) + ".";
-            return new Answer(Verdict.NONE, "", "None qualifies", why, List.of(), List.of(), warnings, ruledOut);
+            String why = "No limiter of this run both gives " + asked() + " and has a figure for " + priority.label()
+                    + " on " + Terms.cell(figures, rule.cell()) + ".";
+            return new Lead(Strength.NONE, "", "None qualifies", why);
         }
-        Timed pick = rule.pick().orElseThrow();
-        return new Answer(
-                rule.tied().size() == 1 ? Verdict.WINNER : Verdict.TIE,
-                pick.id(),
-                headline(figures, rule, pick),
-                why(figures, rule, pick),
-                bars(figures, rule),
-                stats(figures, pick),
-                warnings,
-                ruledOut);
-    }
-
-    private static String headline(Figures figures, Recommendation rule, Timed pick) {
-        if (lacksIntervals(rule)) {
-            return "Undecided: " + pick.id() + " leads";
-        }
+        String pick = rule.tied().get(0).id();
         if (rule.tied().size() > 1) {
-            return "A tie: " + ids(rule.tied().stream());
+            String headline =
+                    lacksIntervals() ? "Undecided: " + pick + " leads" : "A tie: " + ids(rule.tied().stream());
+            return new Lead(Strength.TIE, pick, headline, why(pick));
         }
-        return figures.results().run().evidence() ? "Use " + pick.id() : pick.id() + " wins this trial run";
+        String headline = figures.results().run().evidence() ? "Use " + pick : pick + " wins this trial run";
+        return new Lead(Strength.WINNER, pick, headline, why(pick));
     }
 
-    private static boolean lacksIntervals(Recommendation rule) {
-        return rule.priority() == Priority.SPEED
-                && rule.tied().size() > 1
-                && rule.tied().stream().anyMatch(row -> !row.time().hasInterval());
+    private boolean lacksIntervals() {
+        Timed leader = rule.ranked().get(0);
+        return priority == Priority.SPEED
+                && rule.tied().stream().anyMatch(row -> !row.over(leader).hasInterval());
     }
 
-    private static String why(Figures figures, Recommendation rule, Timed pick) {
-        String where = rule.priority() == Priority.SPEED ? " on " + Words.cell(rule.cell()) : "";
+    private String why(String pick) {
         List<Timed> ranked = rule.ranked();
         if (ranked.size() == 1) {
-            return pick.id() + " is the only limiter here that gives " + asked(figures, rule) + ".";
+            return pick + " is the only limiter here that gives " + asked() + ".";
         }
         Timed leader = ranked.get(0);
-        String lead = "Of the " + ranked.size() + " limiters that give " + asked(figures, rule) + ", " + leader.id()
-                + " has the lowest " + rule.priority().label() + where + ": "
-                + rule.priority().format(value(figures, rule, leader)) + ". ";
-        if (lacksIntervals(rule)) {
-            return lead + "Next is " + behind(figures, rule, ranked.get(1))
-                    + ", but a single fork gives no interval, so the gap may be noise.";
+        String lead = "Of the limiters that give " + asked() + ", " + leader.id() + " has the lowest "
+                + priority.label() + where() + ": " + figure(leader) + ".";
+        int tied = rule.tied().size();
+        if (tied > 1 && lacksIntervals()) {
+            return lead + " Next is " + behind(ranked.get(1))
+                    + ". One JVM start gives no interval, so the gap may be noise.";
         }
-        List<Timed> beaten =
-                ranked.stream().filter(row -> !rule.tied().contains(row)).toList();
-        String next = beaten.isEmpty() ? "" : " Next is " + behind(figures, rule, beaten.get(0)) + ".";
-        String last = beaten.size() < 2 ? "" : " Last is " + behind(figures, rule, beaten.get(beaten.size() - 1)) + ".";
-        if (rule.tied().size() == 1) {
-            return lead.strip() + next + last;
+        String others = ids(ranked.subList(1, tied).stream());
+        String tie = priority == Priority.SPEED
+                ? " This run cannot tell it from "
+                        + Words.list(ranked.subList(1, tied).stream()
+                                .map(this::behind)
+                                .toList()) + "."
+                : " That is within " + Words.percent(priority.gauge().tolerance()) + " of " + others + "; of these, "
+                        + pick + " is the fastest on the chosen workload.";
+        String next = tied == ranked.size() ? "" : " Next is " + behind(ranked.get(tied)) + ".";
+        return lead + (tied > 1 ? tie : "") + next + caveat();
+    }
+
+    private String where() {
+        return switch (priority) {
+            case SPEED -> " on " + Terms.cell(figures, rule.cell());
+            case MEMORY_IN_USE ->
+                worstOf(figures.results().memoryInUse().stream().map(MemoryInUse::workload));
+            case IDLE_MEMORY -> " (one that has made one request)";
+            case FULL_MEMORY -> " (one that has spent its limit)";
+            case LATENCY ->
+                " (the time within which 99 of 100 requests are answered)"
+                        + worstOf(Priority.latencies(figures, rule.cell()).stream()
+                                .map(Latency::workload));
+        };
+    }
+
+    private static String worstOf(Stream<String> workloads) {
+        List<String> names = workloads.distinct().toList();
+        return (names.size() > 1 ? " on the worst of " : " on ") + Words.list(names);
+    }
+
+    /** Says where a figure was not taken under the conditions that the reader chose. */
+    private String caveat() {
+        if (priority != Priority.LATENCY) {
+            return "";
         }
-        String others = ids(rule.tied().stream().filter(row -> !row.equals(leader)));
-        String tie = rule.priority() == Priority.SPEED
-                ? "Its interval across forks overlaps that of " + others + ", so this run cannot tell them apart."
-                : "That is within " + Words.percent(rule.priority().tolerance()) + " of " + others + "; of these, "
-                        + pick.id() + " is the fastest on " + Words.cell(rule.cell()) + ".";
-        return lead + tie + next;
+        String workload = rule.cell().workload();
+        boolean measured = figures.results().latencies().stream()
+                .anyMatch(row -> row.workload().equals(workload));
+        return (measured ? "" : " Latency was not measured on " + workload + ".")
+                + " Latency is taken with plain calls on "
+                + figures.results().jvms().get(0).name() + ".";
     }
 
-    private static String behind(Figures figures, Recommendation rule, Timed row) {
-        double best = value(figures, rule, rule.ranked().get(0));
-        double value = value(figures, rule, row);
-        return row.id() + " at " + rule.priority().format(value)
-                + (best > 0 ? " (" + Words.times(value / best) + ")" : "");
+    private String behind(Timed row) {
+        return row.id() + " at " + figure(row)
+                + (priority == Priority.SPEED
+                        ? ", " + Terms.ratio(row.over(rule.ranked().get(0))) + " the time"
+                        : "");
     }
 
-    private static double value(Figures figures, Recommendation rule, Timed row) {
-        return rule.priority().of(row, figures).orElseThrow();
+    private String figure(Timed row) {
+        return priority.gauge().format(priority.of(row, figures).orElseThrow());
     }
 
-    private static String asked(Figures figures, Recommendation rule) {
+    private String asked() {
         Requirements asked = figures.results().requirements();
         var bounds = new ArrayList<String>();
+        if (rule.wishes().hasBudget()) {
+            bounds.add("the memory budget");
+        }
         if (asked.maxBytesPerKey() != null) {
             bounds.add(Words.bytes(asked.maxBytesPerKey().doubleValue()) + " per idle key");
         }
         if (asked.maxP99Nanos() != null) {
             bounds.add("a p99 of " + Words.nanos(asked.maxP99Nanos().doubleValue()));
         }
-        return Words.need(rule.need()) + (bounds.isEmpty() ? "" : " within " + Words.list(bounds));
+        return Terms.need(rule.wishes().need()) + (bounds.isEmpty() ? "" : " within " + Words.list(bounds));
     }
 
-    private static List<Bar> bars(Figures figures, Recommendation rule) {
-        double worst = value(figures, rule, rule.ranked().get(rule.ranked().size() - 1));
-        return rule.ranked().stream()
-                .map(row -> new Bar(
-                        row.id(),
-                        rule.priority().format(value(figures, rule, row)),
-                        worst > 0 ? Math.round(100 * value(figures, rule, row) / worst) : 0,
-                        rule.tied().contains(row)))
-                .toList();
-    }
-
-    private static List<Stat> stats(Figures figures, Timed pick) {
-        var stats = new ArrayList<Stat>();
-        for (Priority measure : Priority.values()) {
-            measure.of(pick, figures).ifPresent(value -> stats.add(new Stat(measure.format(value), measure.label())));
-        }
-        stats.add(new Stat(Words.promise(pick.contender()), "promise of " + pick.id()));
-        return stats;
-    }
-
-    private static List<String> warnings(Figures figures, Recommendation rule) {
+    List<String> warnings() {
         var warnings = new ArrayList<String>();
         if (figures.oversubscribed(rule.cell().threads())) {
             warnings.add("More threads than cores: " + rule.cell().threads() + " threads on "
                     + Words.count(figures.results().environment().cores(), "core")
                     + " measure the scheduler, and say nothing of scaling.");
         }
-        List<String> noisy = rule.ranked().stream()
-                .filter(row -> row.time().relativeMargin() > NOISY)
-                .map(row -> row.id() + " (±" + Math.round(100 * row.time().relativeMargin()) + "%)")
-                .toList();
+        String noisy = ids(rule.ranked().stream().filter(this::isNoisy));
         if (!noisy.isEmpty()) {
-            warnings.add("Noisy: the forks disagree on the time of " + Words.list(noisy)
-                    + ". More forks or a quieter machine will narrow the intervals.");
+            warnings.add("Noisy: the JVM starts disagree too much to set " + noisy + " against "
+                    + rule.ranked().get(0).id() + ". More starts (--forks) or a quieter machine will settle it.");
         }
         String otherWork = ids(rule.ranked().stream().filter(figures::didOtherWork));
         if (!otherWork.isEmpty()) {
@@ -174,12 +167,23 @@ record Answer(
         return warnings;
     }
 
-    private static List<String> ruledOut(Map<String, String> dropped) {
-        return dropped.values().stream()
-                .distinct()
-                .map(reason -> dropped.keySet().stream()
-                        .filter(id -> reason.equals(dropped.get(id)))
-                        .collect(Collectors.joining(", ", "", ": " + reason + ".")))
+    /** A wide interval matters only where it leaves the order open. */
+    private boolean isNoisy(Timed row) {
+        Timed leader = rule.ranked().get(0);
+        Ratio ratio = row.over(leader);
+        return priority == Priority.SPEED
+                && !row.equals(leader)
+                && ratio.hasInterval()
+                && ratio.tie()
+                && ratio.high() > NOISY * ratio.value();
+    }
+
+    List<String> ruledOut() {
+        return Figures.groups(List.copyOf(rule.dropped().entrySet()), entry -> entry.getValue()).stream()
+                .map(alike -> alike.stream()
+                        .map(entry -> entry.getKey())
+                        .collect(
+                                Collectors.joining(", ", "", ": " + alike.get(0).getValue() + ".")))
                 .toList();
     }
 

@@ -1,145 +1,108 @@
 package io.slidelog.bench.report;
 
-import io.slidelog.bench.report.Table.Entry;
-import io.slidelog.bench.report.Table.Row;
+import io.slidelog.bench.page.Output;
+import io.slidelog.bench.page.Table;
+import io.slidelog.bench.page.Words;
+import io.slidelog.bench.report.CollapsedStacks.Line;
+import io.slidelog.bench.report.CollapsedStacks.Share;
 import io.slidelog.bench.results.Names;
 import io.slidelog.bench.results.Profile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
-import one.convert.Arguments;
-import one.convert.FlameGraph;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One profile as the page shows it.
+ * One profile as the report shows it.
  *
- * @param note what was sampled, or why there is no graph
- * @param doubt why the graph should not be trusted; empty if it can be
- * @param graph the flame graph's own page, gzipped and in Base64; empty if there is none
- * @param depth of the deepest stack
+ * @param doubt why there is no graph, or why it should not be trusted; empty if it can be
  */
 record Flame(
         String contender,
         String workload,
         String kind,
-        String note,
         String doubt,
-        String graph,
-        int depth,
-        Table hottest) {
-    private static final Pattern LINE = Pattern.compile("(.+) ([0-9]{1,15})", Pattern.DOTALL);
-    private static final Pattern FRAME_TYPE = Pattern.compile("_\\[[a-z01]]$");
-    private static final int MAX_BYTES = 64 << 20;
-    /** The converter recurses over frames, and async-profiler records at most 2,048 unless told otherwise. */
-    private static final int MAX_DEPTH = 2100;
-
+        @Nullable Graph graph) {
     private static final int ENOUGH_SAMPLES = 1000;
     private static final int HOTTEST = 8;
 
+    /**
+     * A profile that could be drawn.
+     *
+     * @param finding where the time, the allocation or the waiting goes
+     * @param path of the graph's own page, from the folder of results
+     * @param packed that page, gzipped and in Base64
+     * @param depth of the deepest stack
+     */
+    record Graph(String finding, String sampled, String path, String packed, int depth, Table hottest) {}
+
     /** Writes the profile's flame graph beside its stacks. Stacks that are missing, empty or damaged are flagged. */
     static Flame draw(Path folder, Profile profile) throws IOException {
-        String path = profile.path();
-        if (path == null) {
-            return flagged(profile, String.valueOf(profile.reason()));
-        }
-        Path file = folder.resolve(path);
-        if (!Files.isRegularFile(file)) {
-            return flagged(profile, path + " is missing");
-        }
-        if (!file.toRealPath().startsWith(folder.toRealPath())) {
-            return flagged(profile, path + " is a link that leads out of the results' folder");
-        }
-        Path page = folder.resolve(path.replace(".collapsed", ".html"));
-        Files.deleteIfExists(page);
-        if (Files.size(file) > MAX_BYTES) {
-            return flagged(profile, path + " is larger than " + (MAX_BYTES >> 20) + " MiB");
-        }
-
-        var self = new HashMap<String, Long>();
-        var stacks = new StringBuilder();
-        int depth = 0;
-        int number = 0;
-        for (String line : new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                .replace("\uFEFF", "")
-                .lines()
-                .toList()) {
-            number++;
-            if (line.isBlank()) {
-                continue;
+        String kind = Names.of(profile.kind());
+        String path = String.valueOf(profile.path()).replace(".collapsed", ".html");
+        Path page = folder.resolve(path);
+        try {
+            CollapsedStacks stacks = CollapsedStacks.read(folder, profile);
+            String finding = finding(profile.kind(), stacks);
+            String html = FlamePage.render(title(profile), finding, stacks);
+            Output.write(page, html);
+            String sampled = Words.count(stacks.samples(), "sample") + " of the " + profile.event() + " event, "
+                    + Words.count(profile.threads(), "thread") + ".";
+            boolean thin = profile.kind() == Profile.Kind.CPU && stacks.samples() < ENOUGH_SAMPLES;
+            return new Flame(
+                    profile.contender(),
+                    profile.workload(),
+                    kind,
+                    thin ? "Under " + Words.count(ENOUGH_SAMPLES) + " samples: the narrow frames are chance." : "",
+                    new Graph(finding, sampled, path, pack(html), stacks.depth(), hottest(profile.kind(), stacks)));
+        } catch (CollapsedStacks.Unusable e) {
+            // An older graph would pass for this run's.
+            if (profile.path() != null
+                    && Files.exists(page)
+                    && page.toRealPath().startsWith(folder.toRealPath())) {
+                Files.delete(page);
             }
-            Matcher parts = LINE.matcher(line);
-            String[] frames = parts.matches() ? parts.group(1).split(";", -1) : new String[0];
-            if (frames.length == 0
-                    || frames.length > MAX_DEPTH
-                    || List.of(frames).contains("")) {
-                return flagged(profile, path + " is damaged at line " + number);
-            }
-            depth = Math.max(depth, frames.length);
-            self.merge(readable(frames[frames.length - 1]), Long.parseLong(parts.group(2)), Long::sum);
-            stacks.append(line).append('\n');
+            return new Flame(profile.contender(), profile.workload(), kind, "No flame graph: " + e.getMessage(), null);
         }
-        long samples = self.values().stream().mapToLong(Long::longValue).sum();
-        if (samples <= 0) {
-            return flagged(profile, "the profile is empty");
+    }
+
+    private static String title(Profile profile) {
+        String what =
+                switch (profile.kind()) {
+                    case CPU -> "CPU time";
+                    case ALLOC -> "Allocation";
+                    case LOCK -> "Lock contention";
+                };
+        return what + " of " + profile.contender() + " on " + profile.workload();
+    }
+
+    static String finding(Profile.Kind kind, CollapsedStacks stacks) {
+        if (kind != Profile.Kind.CPU) {
+            return (kind == Profile.Kind.ALLOC ? "The allocation sampled is " : "The waits sampled are for ")
+                    + Words.list(stacks.by(Line::innermost).stream()
+                            .limit(3)
+                            .map(part -> part.of() + " (" + Words.percent(part.share()) + ")")
+                            .toList())
+                    + ".";
         }
-
-        // The converter does not escape its title; this one holds only the characters that a profile's path may.
-        String html = convert(
-                stacks.toString(), path.replaceAll("^flame/|\\.collapsed$", "").replace("/", ": "));
-        Report.replace(page, html);
-        boolean thin = profile.kind() == Profile.Kind.CPU && samples < ENOUGH_SAMPLES;
-        return new Flame(
-                profile.contender(),
-                profile.workload(),
-                Names.of(profile.kind()),
-                Words.count(samples, "sample") + " of the " + profile.event() + " event, "
-                        + Words.count(profile.threads(), "thread") + ". Click a frame to zoom in.",
-                thin ? "Under " + Words.count(ENOUGH_SAMPLES) + " samples: the narrow frames are chance." : "",
-                pack(html),
-                depth,
-                hottest(profile.kind(), self, samples));
-    }
-
-    private static Flame flagged(Profile profile, String reason) {
-        return new Flame(
-                profile.contender(),
-                profile.workload(),
-                Names.of(profile.kind()),
-                "",
-                "No flame graph: " + reason,
-                "",
-                0,
-                new Table("", List.of(), List.of()));
-    }
-
-    private static String readable(String frame) {
-        return FRAME_TYPE.matcher(frame).replaceFirst("");
-    }
-
-    private static String convert(String stacks, String title) throws IOException {
-        var arguments = new Arguments();
-        arguments.title = title;
-        var graph = new FlameGraph(arguments);
-        graph.parseCollapsed(new StringReader(stacks));
-        var out = new ByteArrayOutputStream();
-        graph.dump(out);
-        String html = out.toString(StandardCharsets.UTF_8);
-        // The converter puts frames' names in script strings as they are, where "</" or "<!" could end the script.
-        int from = html.indexOf("const cpool = [");
-        int to = html.lastIndexOf("unpack(cpool);");
-        return html.substring(0, from)
-                + html.substring(from, to).replace("</", "<\\/").replace("<!", "<\\!")
-                + html.substring(to);
+        List<Share<Activity>> parts = stacks.by(Line::activity);
+        List<String> absent = Stream.of(Activity.LOCKS, Activity.COLLECTOR)
+                .filter(activity -> parts.stream().noneMatch(part -> part.of() == activity))
+                .map(Activity::label)
+                .toList();
+        return "Of the CPU time, "
+                + Words.list(parts.stream()
+                                .map(part -> Words.percent(part.share()) + " to "
+                                        + part.of().label())
+                                .toList())
+                        .replaceFirst(" to ", " goes to ")
+                + "." + (absent.isEmpty() ? "" : " No sample fell in " + String.join(" or ", absent) + ".");
     }
 
     private static String pack(String html) throws IOException {
@@ -150,22 +113,16 @@ record Flame(
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 
-    private static Table hottest(Profile.Kind kind, Map<String, Long> self, long samples) {
-        List<Row> rows = self.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
-                .limit(HOTTEST)
-                .map(frame -> new Row(
-                        List.of(
-                                new Entry(frame.getKey()),
-                                new Entry(Words.percent((double) frame.getValue() / samples))),
-                        false))
-                .toList();
+    private static Table hottest(Profile.Kind kind, CollapsedStacks stacks) {
         String title =
                 switch (kind) {
                     case CPU -> "Hottest frames";
                     case ALLOC -> "Most allocated";
                     case LOCK -> "Most contended";
                 };
-        return new Table("", List.of(Table.prose(title), Table.number("Own samples")), rows);
+        return Table.of(stacks.by(Line::innermost).stream().limit(HOTTEST).toList())
+                .prose(title, Share::of)
+                .number("Own samples", frame -> Words.percent(frame.share()))
+                .build();
     }
 }

@@ -1,254 +1,218 @@
 package io.slidelog.bench.report;
 
-import static io.slidelog.bench.report.Table.number;
-import static io.slidelog.bench.report.Table.prose;
-import static io.slidelog.bench.report.Table.text;
-
+import io.slidelog.bench.page.Entry;
+import io.slidelog.bench.page.Entry.Tone;
+import io.slidelog.bench.page.Table;
+import io.slidelog.bench.page.Table.Kind;
+import io.slidelog.bench.page.Words;
 import io.slidelog.bench.report.Section.Block;
-import io.slidelog.bench.report.Table.Entry;
-import io.slidelog.bench.report.Table.Row;
-import io.slidelog.bench.report.Table.Tone;
+import io.slidelog.bench.report.Section.Curve;
+import io.slidelog.bench.report.Section.Curves;
 import io.slidelog.bench.results.Audit;
 import io.slidelog.bench.results.Contender;
 import io.slidelog.bench.results.Latency;
 import io.slidelog.bench.results.Memory;
+import io.slidelog.bench.results.MemoryInUse;
 import io.slidelog.bench.results.Pause;
-import io.slidelog.bench.results.Redis;
 import io.slidelog.bench.results.Results;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
-/** The sections on everything but time per request: the audit, latency, memory and Redis. */
+/** The sections on the audit, latency, memory and the contenders themselves. */
 final class MeasureSections {
-    private static final List<String> PERCENTILES = List.of("p50", "p90", "p99", "p99.9", "p99.99", "max");
+    private final Figures figures;
+    private final Results results;
 
-    private MeasureSections() {}
+    MeasureSections(Figures figures) {
+        this.figures = figures;
+        this.results = figures.results();
+    }
 
-    static Section audit(Figures figures) {
-        Results results = figures.results();
-        List<Block> blocks =
-                TimeSections.groups(results.audits(), a -> Words.limit(a.permits(), a.windowNanos())).stream()
-                        .map(audits -> new Block(auditTable(results, audits)))
-                        .toList();
-        return new Section(
+    Section audit() {
+        return Section.of(
                 "audit",
                 "Audit",
-                "Each limiter's answers to bursts, judged by the exact rule. The counts are of proven faults, so zero"
-                        + " does not prove that there is no race.",
-                blocks);
+                "Each limiter's answers to bursts, judged by the exact rule. A request is over-admitted if its window"
+                        + " was full, and refused early if it had room. The counts are of proven faults, so zero does"
+                        + " not prove that there is no race.",
+                Figures.groups(results.audits(), audit -> List.of(audit.permits(), audit.windowNanos())).stream()
+                        .map(this::auditTable)
+                        .toList());
     }
 
-    private static Table auditTable(Results results, List<Audit> audits) {
-        List<Integer> threads =
-                audits.stream().map(Audit::threads).distinct().sorted().toList();
-        var columns = new ArrayList<>(List.of(text("Contender"), text("Promise")));
-        for (int count : threads) {
-            String how = count == 1 ? ", alone" : ", " + count + " threads";
-            Stream.of("Over-admitted", "Refused early", "Most in a window")
-                    .forEach(title -> columns.add(number(title + how)));
-        }
-        var rows = new ArrayList<Row>();
-        for (List<Audit> own : TimeSections.groups(audits, Audit::contender)) {
-            Contender contender = results.contender(own.get(0).contender());
-            boolean broken = own.stream().anyMatch(audit -> Recommendation.brokePromise(contender.promise(), audit));
-            var entries = new ArrayList<>(List.of(
-                    new Entry(contender.id()),
-                    broken
-                            ? new Entry(Words.promise(contender), Tone.BAD).noting("broken")
-                            : TimeTables.promise(contender)));
-            Tone fault = broken || contender.promise() == Contender.Promise.NONE ? Tone.BAD : Tone.WARN;
-            for (int count : threads) {
-                entries.addAll(own.stream()
-                        .filter(audit -> audit.threads() == count)
-                        .findFirst()
-                        .map(audit -> List.of(
-                                above(audit.overAdmissions(), 0, fault),
-                                above(audit.earlyRefusals(), 0, fault),
-                                above(audit.mostInWindow(), audit.permits(), fault)))
-                        .orElse(List.of(Table.ABSENT, Table.ABSENT, Table.ABSENT)));
-            }
-            rows.add(new Row(entries, !contender.kind().competes()));
-        }
+    private Table auditTable(List<Audit> audits) {
         Audit first = audits.get(0);
-        return new Table("Limit: " + Words.limit(first.permits(), first.windowNanos()), columns, rows);
-    }
-
-    private static Entry above(long value, long allowed, Tone fault) {
-        return new Entry(Words.count(value), value > allowed ? fault : Tone.PLAIN);
-    }
-
-    static Section latency(Figures figures) {
-        Results results = figures.results();
-        var blocks = new ArrayList<Block>();
-        for (List<Latency> scenario : TimeSections.groups(results.latencies(), row -> scenario(figures, row))) {
-            var columns = new ArrayList<>(List.of(text("Contender")));
-            PERCENTILES.forEach(title -> columns.add(number(title)));
-            columns.add(number("GC"));
-            var rows = new ArrayList<Row>();
-            var lines = new ArrayList<Chart.Line>();
-            for (Latency row : scenario.stream()
-                    .sorted(Comparator.comparing((Latency latency) -> isReference(results, latency.contender()))
-                            .thenComparingLong(Latency::p999))
-                    .toList()) {
-                var entries = new ArrayList<>(List.of(new Entry(row.contender())));
-                var values = new ArrayList<@Nullable Double>();
-                for (double nanos : new double[] {
-                    (double) row.p50(), (double) row.p90(), (double) row.p99(),
-                    (double) row.p999(), (double) row.p9999(), (double) row.max()
-                }) {
-                    entries.add(new Entry(Words.nanos(nanos)));
-                    values.add(nanos);
-                }
-                entries.add(new Entry(Words.count(row.gcMillis()) + " ms"));
-                boolean reference = isReference(results, row.contender());
-                rows.add(new Row(entries, reference));
-                lines.add(new Chart.Line(row.contender(), reference, values));
-            }
-            blocks.add(new Block(
-                    new Table(scenario(figures, scenario.get(0)), columns, rows),
-                    new Chart("Percentile", "Latency", PERCENTILES, lines),
-                    ""));
+        var table = Table.of(audits.stream()
+                        .map(audit -> results.contender(audit.contender()))
+                        .distinct()
+                        .toList())
+                .caption("Limit: " + Terms.limit(first.permits(), first.windowNanos()))
+                .muted(contender -> !contender.kind().competes())
+                .text("Contender", Contender::id)
+                .column(
+                        "Promise",
+                        Kind.TEXT,
+                        contender -> Recommendation.brokePromise(figures, contender)
+                                ? new Entry(Terms.promise(contender).text(), Tone.BAD).noting("broken")
+                                : Terms.promise(contender));
+        for (List<Audit> alike : Figures.groups(audits, Audit::threads)) {
+            table.group(Words.count(alike.get(0).threads(), "thread"))
+                    .column("Over-admitted", Kind.NUMBER, each -> above(alike, each, Audit::overAdmissions, 0))
+                    .column("Refused early", Kind.NUMBER, each -> above(alike, each, Audit::earlyRefusals, 0))
+                    .column(
+                            "Most in a window",
+                            Kind.NUMBER,
+                            each -> above(alike, each, Audit::mostInWindow, first.permits()));
         }
+        return table.build();
+    }
+
+    private Entry above(List<Audit> audits, Contender contender, ToLongFunction<Audit> figure, long allowed) {
+        boolean broken =
+                contender.promise() == Contender.Promise.NONE || Recommendation.brokePromise(figures, contender);
+        return audits.stream()
+                .filter(audit -> audit.contender().equals(contender.id()))
+                .map(figure::applyAsLong)
+                .map(value ->
+                        new Entry(Words.count(value), value <= allowed ? Tone.PLAIN : broken ? Tone.BAD : Tone.WARN))
+                .findFirst()
+                .orElse(Entry.ABSENT);
+    }
+
+    Section latency() {
+        var blocks = new ArrayList<Block>();
+        Figures.groups(results.latencies(), this::scenario).forEach(rows -> blocks.add(latencyBlock(rows)));
         if (!results.pauses().isEmpty()) {
-            blocks.add(new Block(pauses(results)));
+            blocks.add(new Block(pauses(), null));
         }
         return new Section(
                 "latency",
                 "Latency",
                 "From when each request was due until its answer, at a fixed arrival rate, so a stall counts against"
-                        + " every request that it delayed. Growth, eviction and GC are in it. The floor shows the"
-                        + " machine's own stalls.",
+                        + " every request that it delayed. p99 is the time within which 99 of 100 requests were"
+                        + " answered. Growth, eviction and garbage collection (GC) are in it. The floor is no limiter,"
+                        + " and shows the machine's own stalls." + onFirstJvm(),
                 blocks);
     }
 
-    private static String scenario(Figures figures, Latency row) {
+    private Block latencyBlock(List<Latency> scenario) {
+        List<Latency> rows = scenario.stream()
+                .sorted(Comparator.comparing((Latency row) -> isReference(row.contender()))
+                        .thenComparingLong(Latency::p999))
+                .toList();
+        var table = Table.of(rows)
+                .caption(scenario(rows.get(0)))
+                .muted(row -> isReference(row.contender()))
+                .text("Contender", Latency::contender);
+        IntStream.range(0, Reading.PERCENTILES.size())
+                .forEach(i -> table.number(
+                        Reading.PERCENTILES.get(i),
+                        row -> Words.nanos(Reading.percentiles(row).get(i))));
+        table.number("GC", row -> Words.count(row.gcMillis()) + " ms");
+        List<Curve> lines = rows.stream()
+                .map(row -> new Curve(row.contender(), isReference(row.contender()), Reading.percentiles(row)))
+                .toList();
+        return new Block(table.build(), new Curves("Percentile", "Latency", Reading.PERCENTILES, lines));
+    }
+
+    private String scenario(Latency row) {
         return row.workload() + ", " + Words.count(row.ratePerSecond()) + " requests per second, "
                 + Words.count(row.threads(), "thread")
                 + (figures.oversubscribed(row.threads()) ? " (more threads than cores)" : "");
     }
 
-    private static Table pauses(Results results) {
-        var rows = new ArrayList<Row>();
-        for (Pause pause : results.pauses()) {
-            rows.add(new Row(
-                    entries(
-                            pause.contender(),
-                            Words.count(pause.keys()),
-                            Words.nanos((double) pause.longestNanos()),
-                            Words.nanos((double) pause.longestOwnNanos())),
-                    isReference(results, pause.contender())));
-        }
-        return new Table(
-                "The longest call while a new limiter grows",
-                List.of(text("Contender"), number("Keys"), number("Longest"), number("Longest without GC")),
-                rows);
+    private Table pauses() {
+        return Table.of(results.pauses())
+                .caption("The longest call while a new limiter grows")
+                .muted(row -> isReference(row.contender()))
+                .text("Contender", Pause::contender)
+                .number("Keys", row -> Words.count(row.keys()))
+                .number("Longest", row -> Words.nanos((double) row.longestNanos()))
+                .number("Longest without GC", row -> Words.nanos((double) row.longestOwnNanos()))
+                .build();
     }
 
-    static Section memory(Figures figures) {
-        Results results = figures.results();
-        List<Row> rows = results.memory().stream()
-                .sorted(Comparator.comparing((Memory row) -> isReference(results, row.contender()))
+    Section memory() {
+        List<Memory> rows = results.memory().stream()
+                .sorted(Comparator.comparing((Memory row) -> isReference(row.contender()))
                         .thenComparingDouble(Memory::idleBytesPerKey))
-                .map(row -> new Row(
-                        entries(
-                                row.contender(),
-                                Words.bytes(row.idleBytesPerKey()),
-                                Words.bytes(row.fullBytesPerKey()),
-                                Words.bytes(row.bytesPerLoggedRequest()),
-                                Words.count(row.emptyBytes()) + " B",
-                                Words.bytes(row.warmBytesPerCall()),
-                                Words.count(row.idleKeys())),
-                        isReference(results, row.contender())))
                 .toList();
         return Section.of(
                 "memory",
                 "Memory",
                 "Heap that stays alive. An idle key has made one request, and a full key the whole limit of "
-                        + Words.count(results.run().permits()) + ".",
-                new Table(
-                        "",
-                        List.of(
-                                text("Contender"),
-                                number("Per idle key"),
-                                number("Per full key"),
-                                number("Per request of a full key"),
-                                number("When empty"),
-                                number("Allocated per warm call"),
-                                number("Idle keys measured")),
-                        rows));
+                        + Words.count(results.run().permits()) + ". A warm key is called without pause. "
+                        + memoryBasis(results) + onFirstJvm(),
+                List.of(
+                        memoryInUse(),
+                        Table.of(rows)
+                                .caption("Idle, full and empty")
+                                .muted(row -> isReference(row.contender()))
+                                .text("Contender", Memory::contender)
+                                .number("Per idle key", row -> Words.bytes(row.idleBytesPerKey()))
+                                .number("Per full key", row -> Words.bytes(row.fullBytesPerKey()))
+                                .number("Per request of a full key", row -> Words.bytes(row.bytesPerLoggedRequest()))
+                                .number("When empty", row -> Words.count(row.emptyBytes()) + " B")
+                                .number("Allocated per warm call", row -> Words.bytes(row.warmBytesPerCall()))
+                                .number("Idle keys measured", row -> Words.count(row.idleKeys()))
+                                .build()));
     }
 
-    static Section redis(Figures figures) {
-        Redis redis = figures.results().redis();
-        if (redis.rows().isEmpty()) {
-            return Section.of("redis", "Redis", "");
-        }
-        var rows = new ArrayList<Row>();
-        for (Redis.Row row : redis.rows()) {
-            Optional<Double> baseline = redis.rows().stream()
-                    .filter(other -> other.name().equals(Redis.BASELINE) && other.threads() == row.threads())
-                    .map(other -> other.rate().mean())
-                    .filter(rate -> rate > 0)
-                    .findFirst();
-            rows.add(new Row(
-                    entries(
-                            row.name(),
-                            Words.count(row.threads()),
-                            Words.number(row.rate().mean()),
-                            Words.interval(row.rate()),
-                            baseline.map(rate -> Words.percent(row.rate().mean() / rate))
-                                    .orElse(Table.ABSENT.text())),
-                    row.name().equals(Redis.BASELINE)));
-        }
-        return Section.of(
-                "redis",
-                "Redis",
-                "The cost of one quota shared by many processes: a script call for each decision, here to Redis "
-                        + redis.version() + " on loopback over one connection. A real network adds its round trip.",
-                new Table(
-                        "",
-                        List.of(
-                                text("Script"),
-                                number("Threads"),
-                                number("Calls per second"),
-                                number("95% interval"),
-                                number("Share of a do-nothing script's rate")),
-                        rows));
+    static String memoryBasis(Results results) {
+        return results.memoryInUse().isEmpty()
+                ? "This run did not measure keys in use, so a memory budget is judged on full keys."
+                : "A memory budget is judged on keys in use, on the workload where a limiter takes most.";
     }
 
-    static Section contenders(Figures figures) {
-        List<Row> rows = figures.results().contenders().stream()
-                .map(contender -> new Row(
-                        List.of(
-                                new Entry(contender.id()),
-                                TimeTables.promise(contender),
-                                new Entry(contender.structure()),
-                                contender.difference().isEmpty() ? Table.ABSENT : new Entry(contender.difference())),
-                        !contender.kind().competes()))
+    private Table memoryInUse() {
+        List<String> ids = results.memoryInUse().stream()
+                .map(MemoryInUse::contender)
+                .distinct()
+                .sorted(Comparator.comparing(id -> figures.bytesPerClient(id).orElseThrow()))
                 .toList();
+        var table =
+                Table.of(ids).caption("Keys in use").muted(this::isReference).text("Contender", id -> id);
+        for (List<MemoryInUse> alike : Figures.groups(results.memoryInUse(), MemoryInUse::workload)) {
+            table.column(
+                    "Per key on " + alike.get(0).workload(),
+                    Kind.NUMBER,
+                    id -> alike.stream()
+                            .filter(row -> row.contender().equals(id))
+                            .map(row -> new Entry(Words.bytes(row.bytesPerKey()))
+                                    .noting(Words.number(row.admittedPerKey()) + " requests each"))
+                            .findFirst()
+                            .orElse(Entry.ABSENT));
+        }
+        return table.number(
+                        "For " + Words.count(figures.clients(), "client"),
+                        id -> Words.bytes(figures.bytesPerClient(id).orElseThrow() * figures.clients()))
+                .build();
+    }
+
+    Section contenders() {
         return Section.of(
                 "contenders",
                 "Contenders",
                 "Exact means that a request is allowed if and only if the window that ends now has room for it.",
-                new Table(
-                        "",
-                        List.of(
-                                text("Contender"),
-                                text("Promise"),
-                                prose("How it is built"),
-                                prose("How it differs from an exact log")),
-                        rows));
+                List.of(Table.of(results.contenders())
+                        .muted(contender -> !contender.kind().competes())
+                        .text("Contender", Contender::id)
+                        .column("Promise", Kind.TEXT, Terms::promise)
+                        .prose("How it is built", Contender::structure)
+                        .prose("How it differs from an exact log", Contender::difference)
+                        .build()));
     }
 
-    private static List<Entry> entries(String... texts) {
-        return Table.row(texts).entries();
+    private String onFirstJvm() {
+        return results.jvms().size() > 1
+                ? " Measured on " + results.jvms().get(0).name() + "."
+                : "";
     }
 
-    private static boolean isReference(Results results, String id) {
+    private boolean isReference(String id) {
         return !results.contender(id).kind().competes();
     }
 }

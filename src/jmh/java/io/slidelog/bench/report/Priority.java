@@ -1,54 +1,67 @@
 package io.slidelog.bench.report;
 
 import io.slidelog.bench.report.Figures.Timed;
+import io.slidelog.bench.results.Cell;
+import io.slidelog.bench.results.Latency;
 import io.slidelog.bench.results.Memory;
+import java.util.List;
 import java.util.Optional;
 
-/** What matters most to the reader. Less is better in each. */
+/** What matters most to the reader. */
 enum Priority {
-    SPEED("time per request", 0),
-    IDLE_MEMORY("memory per idle key", 0.05),
-    FULL_MEMORY("memory per full key", 0.05),
-    LATENCY("p99 latency", 0.25);
+    SPEED(Gauge.TIME),
+    MEMORY_IN_USE(Gauge.MEMORY_IN_USE),
+    IDLE_MEMORY(Gauge.IDLE_MEMORY),
+    FULL_MEMORY(Gauge.FULL_MEMORY),
+    LATENCY(Gauge.LATENCY);
 
-    private final String label;
-    private final double tolerance;
+    private final Gauge gauge;
 
-    Priority(String label, double tolerance) {
-        this.label = label;
-        this.tolerance = tolerance;
+    Priority(Gauge gauge) {
+        this.gauge = gauge;
+    }
+
+    Gauge gauge() {
+        return gauge;
     }
 
     String label() {
-        return label;
-    }
-
-    /** Memory and latency are measured once and have no interval, so figures within this share of each other tie. */
-    double tolerance() {
-        return tolerance;
+        return this == LATENCY ? "p99 latency" : gauge.label();
     }
 
     /** Empty if it was not measured. */
     Optional<Double> of(Timed row, Figures figures) {
         return switch (this) {
-            case SPEED -> Optional.of(row.mean());
+            case SPEED -> Optional.of(row.nanos());
+            case MEMORY_IN_USE ->
+                figures.results().bytesPerKeyInUse(row.id()).stream().boxed().findFirst();
             case IDLE_MEMORY -> figures.memory(row.id()).map(Memory::idleBytesPerKey);
             case FULL_MEMORY -> figures.memory(row.id()).map(Memory::fullBytesPerKey);
-            case LATENCY -> figures.p99(row.id());
+            case LATENCY -> worstP99(latencies(figures, row.cell()), row.id());
         };
     }
 
-    /** Whether the first is better by more than noise explains. False if either was not measured. */
+    /** Whether the first is better by more than noise explains. Both must have been measured. */
     boolean beats(Timed first, Timed second, Figures figures) {
-        if (this == SPEED) {
-            return first.mean() < second.mean() && !first.time().overlaps(second.time());
-        }
-        return of(first, figures)
-                .flatMap(better -> of(second, figures).map(worse -> better * (1 + tolerance) < worse))
-                .orElse(false);
+        return this == SPEED
+                ? first.beats(second)
+                : gauge.clearlyLess(
+                        of(first, figures).orElseThrow(), of(second, figures).orElseThrow());
     }
 
-    String format(double value) {
-        return this == SPEED || this == LATENCY ? Words.nanos(value) : Words.bytes(value);
+    /** The latencies on the cell's workload, or all of them if there are none on it. */
+    static List<Latency> latencies(Figures figures, Cell cell) {
+        List<Latency> all = figures.results().latencies();
+        List<Latency> own = all.stream()
+                .filter(row -> row.workload().equals(cell.workload()))
+                .toList();
+        return own.isEmpty() ? all : own;
+    }
+
+    static Optional<Double> worstP99(List<Latency> latencies, String id) {
+        return latencies.stream()
+                .filter(row -> row.contender().equals(id))
+                .map(row -> (double) row.p99())
+                .max(Double::compare);
     }
 }

@@ -1,14 +1,11 @@
 package io.slidelog.bench.report;
 
+import io.slidelog.bench.page.Output;
 import io.slidelog.bench.results.Profile;
 import io.slidelog.bench.results.Results;
 import io.slidelog.bench.results.ResultsFile;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -32,38 +29,32 @@ public final class Report {
         for (Profile profile : figures.results().profiles()) {
             flames.add(Flame.draw(folder, profile));
         }
-        List<Section> sections = Stream.of(
-                        TimeSections.workloads(figures),
-                        MeasureSections.audit(figures),
-                        MeasureSections.latency(figures),
-                        MeasureSections.memory(figures),
-                        TimeSections.sweeps(figures),
-                        MeasureSections.redis(figures),
-                        Ratios.section(figures),
-                        MeasureSections.contenders(figures),
-                        RunFacts.section(figures.results()))
-                .filter(section -> !section.blocks().isEmpty())
-                .toList();
+        List<Section> sections = sections(figures);
+        String summary = new Summary(figures).markdown(sections);
         Path page = folder.resolve("index.html");
-        replace(page, ReportPage.render(figures, sections, flames));
-        replace(folder.resolve("summary.md"), Summary.markdown(figures, sections));
+        Output.write(page, ReportPage.render(figures, sections, flames));
+        Output.write(folder.resolve("summary.md"), summary);
         return page;
     }
 
-    /** The headline ranking, the recommendation and any warnings, as lines for a terminal. */
+    /** The headline ranking, the recommendation with its margins, and any warnings, as lines for a terminal. */
     public static String ranking(Results results) {
-        return Summary.terminal(new Figures(results));
+        return new Summary(new Figures(results)).terminal();
     }
 
-    /** Leaves either the old file or the new one, and never writes through a link. */
-    static void replace(Path file, String text) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".part");
-        Files.deleteIfExists(draft);
-        try {
-            Files.write(draft, text.getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE_NEW);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+    static List<Section> sections(Figures figures) {
+        var measures = new MeasureSections(figures);
+        return Stream.of(
+                        TimeSections.workloads(figures),
+                        measures.audit(),
+                        measures.latency(),
+                        measures.memory(),
+                        TimeSections.sweeps(figures),
+                        RedisSection.of(figures.results().redis()),
+                        Ratios.section(figures),
+                        measures.contenders(),
+                        RunFacts.section(figures))
+                .filter(section -> !section.blocks().isEmpty())
+                .toList();
     }
 }

@@ -1,30 +1,46 @@
 package io.slidelog.bench.report;
 
-import static io.slidelog.bench.report.Table.prose;
-import static io.slidelog.bench.report.Table.row;
-import static io.slidelog.bench.report.Table.text;
-
-import io.slidelog.bench.report.Table.Row;
+import io.slidelog.bench.page.Entry;
+import io.slidelog.bench.page.Table;
+import io.slidelog.bench.page.Words;
 import io.slidelog.bench.results.Cell;
+import io.slidelog.bench.results.Cell.OtherLimit;
 import io.slidelog.bench.results.Environment;
+import io.slidelog.bench.results.MeasuringJvm;
 import io.slidelog.bench.results.Results;
 import io.slidelog.bench.results.Run;
 import io.slidelog.bench.results.Skipped;
+import io.slidelog.bench.results.Timing;
+import io.slidelog.bench.results.WorkloadInfo;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.function.ToIntFunction;
 
 /** Where and how a run took place, what it left out, and what is wrong with it as a whole. */
 final class RunFacts {
     private static final double BUSY = 0.25;
 
+    private record Fact(String name, String value) {}
+
+    private record Gap(String what, String whose, String reason) {}
+
     private RunFacts() {}
 
     static String line(Results results) {
-        Run run = results.run();
         Environment machine = results.environment();
-        return "A " + run.preset() + " run at " + Words.limit(run.permits(), run.windowNanos()) + ", on "
-                + Words.count(machine.cores(), "core") + " of " + machine.cpu() + ", " + machine.jdk() + ".";
+        return "A " + results.run().preset() + " run at " + Terms.limits(limits(results)) + ", on "
+                + Words.count(machine.cores(), "core") + " of " + machine.cpu() + ", with "
+                + Words.list(results.jvms().stream().map(MeasuringJvm::name).toList()) + ".";
+    }
+
+    /** The limits that the run was asked about. A workload may use a window of its own. */
+    static List<OtherLimit> limits(Results results) {
+        Run run = results.run();
+        return results.headline()
+                .filter(cell -> cell.permits() == run.permits() && cell.windowNanos() == run.windowNanos())
+                .map(Terms::windows)
+                .orElse(List.of(new OtherLimit(run.permits(), run.windowNanos())));
     }
 
     static List<String> warnings(Results results) {
@@ -41,69 +57,93 @@ final class RunFacts {
         return warnings;
     }
 
-    static Section section(Results results) {
-        Run run = results.run();
-        Environment machine = results.environment();
-        IntSummaryStatistics forks =
-                results.timings().stream().mapToInt(t -> t.forks().size()).summaryStatistics();
-        IntSummaryStatistics samples =
-                results.timings().stream().mapToInt(t -> t.samples().size()).summaryStatistics();
-        List<Row> facts = List.of(
-                row("Command", ("run " + String.join(" ", run.arguments())).strip()),
-                row("Started", run.startedAt() + ", and took " + Words.count(run.seconds()) + " s"),
-                row("Sampling", "Forks per timing: " + range(forks) + ". Samples: " + range(samples) + "."),
-                row("Seed", Long.toString(run.seed())),
-                row(
-                        "Machine",
-                        machine.cpu() + ", " + Words.count(machine.cores(), "core") + ", "
-                                + Words.gibibytes(machine.memoryBytes()) + ", " + machine.os()),
-                row("CPU in use before", machine.cpuLoad() < 0 ? "unknown" : Words.percent(machine.cpuLoad())),
-                row("JDK", machine.jdk()),
-                row("Heap", Words.gibibytes(machine.heapBytes()) + ", " + machine.collector()),
-                row("JVM flags", String.join(" ", machine.jvmArguments())),
-                row("slidelog", machine.version() + ", commit " + machine.commit()));
-        List<Row> workloads = results.workloads().stream()
-                .map(workload -> row(workload.id(), workload.description()))
-                .toList();
+    static Section section(Figures figures) {
+        Results results = figures.results();
         return Section.of(
                 "run",
                 "The run",
-                "These figures hold for this machine and JDK. " + Words.count(machine.cores(), "core")
+                "These figures hold for this machine and these JVMs. "
+                        + Words.count(results.environment().cores(), "core")
                         + " can tell nothing about many more, so run it where the service runs.",
-                new Table("", List.of(text("Setting"), prose("Value")), facts),
-                new Table("", List.of(text("Workload"), prose("Its keys and starting state")), workloads),
-                new Table("Not measured", List.of(text("Measure"), prose("Of"), prose("Why not")), missing(results)));
+                List.of(
+                        Table.of(facts(results))
+                                .text("Setting", Fact::name)
+                                .prose("Value", Fact::value)
+                                .build(),
+                        Table.of(results.workloads())
+                                .text("Workload", WorkloadInfo::id)
+                                .prose("Its keys and starting state", WorkloadInfo::description)
+                                .build(),
+                        Table.of(gaps(figures))
+                                .caption("Not measured")
+                                .column("Measure", Table.Kind.PROSE, gap -> new Entry(gap.what()).noting(gap.whose()))
+                                .prose("Why not", Gap::reason)
+                                .build()));
     }
 
-    private static String range(IntSummaryStatistics counts) {
+    private static List<Fact> facts(Results results) {
+        Run run = results.run();
+        Environment machine = results.environment();
+        boolean paired = results.timings().stream().allMatch(Timing::paired);
+        var facts = new ArrayList<>(List.of(
+                new Fact("Command", ("run " + String.join(" ", run.arguments())).strip()),
+                new Fact("Started", run.startedAt() + ", and took " + Words.count(run.seconds()) + " s"),
+                new Fact(
+                        "Sampling",
+                        "JVM starts (forks) per timing: "
+                                + range(results, timing -> timing.forks().size())
+                                + ". Timed passes over the requests: "
+                                + range(results, timing -> timing.samples().size())
+                                + (paired
+                                        ? ". The contenders took turns."
+                                        : ". The contenders did not take turns, so the machine's drift is in the ratios.")),
+                new Fact("Seed", Long.toString(run.seed())),
+                new Fact(
+                        "Machine",
+                        machine.cpu() + ", " + Words.count(machine.cores(), "core") + ", "
+                                + Words.bytes((double) machine.memoryBytes()) + ", " + machine.os()),
+                new Fact("CPU in use before", machine.cpuLoad() < 0 ? "unknown" : Words.percent(machine.cpuLoad())),
+                new Fact("Heap", Words.bytes((double) machine.heapBytes()))));
+        for (MeasuringJvm jvm : results.jvms()) {
+            facts.add(new Fact(jvm.name(), jvm.jdk() + ", with " + String.join(" ", jvm.arguments())));
+        }
+        facts.add(new Fact("slidelog", machine.version() + ", commit " + machine.commit()));
+        return facts;
+    }
+
+    private static String range(Results results, ToIntFunction<Timing> count) {
+        IntSummaryStatistics counts = results.timings().stream().mapToInt(count).summaryStatistics();
         if (counts.getCount() == 0) {
             return "none";
         }
         return counts.getMin() + (counts.getMin() == counts.getMax() ? "" : " to " + counts.getMax());
     }
 
-    private static List<Row> missing(Results results) {
-        var rows = new ArrayList<Row>();
-        for (List<Skipped> alike : TimeSections.groups(results.skipped(), skip -> what(skip) + skip.reason())) {
-            Skipped first = alike.get(0);
-            rows.add(row(
-                    what(first),
+    private static List<Gap> gaps(Figures figures) {
+        Results results = figures.results();
+        var gaps = new ArrayList<Gap>();
+        for (List<Skipped> alike : Figures.groups(results.skipped(), skip -> what(figures, skip) + skip.reason())) {
+            gaps.add(new Gap(
+                    what(figures, alike.get(0)),
                     Words.list(alike.stream().map(Skipped::contender).distinct().toList()),
-                    first.reason()));
+                    alike.get(0).reason()));
         }
         if (results.redis().reason() != null) {
-            rows.add(row("cost", "Redis", results.redis().reason()));
+            gaps.add(new Gap("Redis", "", results.redis().reason()));
         }
-        return rows;
+        return gaps;
     }
 
-    private static String what(Skipped skipped) {
+    static String what(Figures figures, Skipped skipped) {
         Cell cell = skipped.cell();
         if (cell == null) {
             return skipped.measure();
         }
-        // Pauses are measured on several numbers of keys, though they are no sweep.
-        String keys = skipped.measure().equals("pause") ? ", " + Words.count(cell.keys(), "key") : "";
-        return skipped.measure() + ": " + Words.cell(cell) + keys;
+        return skipped.measure() + " on "
+                + switch (skipped.measure()) {
+                    case "time" -> Terms.cell(figures, cell);
+                    case "pause" -> Words.count(cell.keys(), "key");
+                    default -> cell.workload();
+                };
     }
 }

@@ -1,34 +1,45 @@
 'use strict';
 
-// Every answer and table is already in the page. This script only chooses which to show, and draws the charts.
+// Every answer and table is already in the page. This script chooses which to show, and draws the charts.
 (() => {
-  const all = selector => [...document.querySelectorAll(selector)];
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const byId = id => document.getElementById(id);
-
-  /**
-   * The element whose data attributes best fit these selects, which are then set to it. The select that the reader just
-   * changed counts most, so a combination that was not measured gives way to the nearest that was.
-   */
-  function choose(elements, selects, changed) {
-    const fit = element => Object.entries(selects).reduce((sum, [name, select], i) =>
-      sum + (element.dataset[name] !== select.value ? 0 : select === changed ? 100 : 4 >> i), 0);
-    const best = elements.reduce((a, b) => fit(b) > fit(a) ? b : a);
-    Object.entries(selects).forEach(([name, select]) => select.value = best.dataset[name]);
-    return best;
-  }
-
+  const nameOf = row => row.cells[0].firstChild?.textContent.replace(/^\d+\. /, '');
+  const MEGABYTE = 2 ** 20;
   let pick = '';
 
-  function showAnswer(changed) {
-    const selects = {workload: byId('workload'), threads: byId('threads'), dispatch: byId('dispatch')};
-    const cell = choose(all('.ranking'), selects, changed).dataset;
-    const position = [cell.when, byId('need').value, byId('priority').value].join(' ');
-    const answer = all('.answer').find(element => element.dataset.when === position).dataset;
-    const shown = [cell.when, cell.group, position, answer.advice];
-    all('[data-when]').forEach(element => element.hidden = !shown.includes(element.dataset.when));
-    pick = answer.pick;
-    all('tbody tr').forEach(row =>
-      row.classList.toggle('pick', row.cells[0].firstChild?.textContent.replace(/^\d+\. /, '') === pick));
+  function showAnswer() {
+    const [clients, budget] = [byId('clients'), byId('budget')];
+    const valid = clients.validity.valid && budget.validity.valid;
+    byId('bad-number').hidden = valid;
+    const allowance = valid && budget.value ? budget.value * MEGABYTE / clients.value : Infinity;
+
+    const position = page.data.positions[['workload', 'need', 'priority'].map(id => byId(id).value).join(' ')];
+    const step = allowance === Infinity ? position.unbounded : position.steps.findLast(step => step.bytes <= allowance).parts;
+    const shown = [...position.always, ...step];
+    all('[data-part]').forEach(element => element.hidden = !shown.includes(element.dataset.part));
+    pick = document.querySelector(':not([hidden]) > .answer').dataset.pick;
+    all('[data-needs-pick]').forEach(element => element.hidden = !pick);
+    all('tbody tr').forEach(row => row.classList.toggle('pick', nameOf(row) === pick));
+    all('.copy').forEach(button => button.textContent = 'Copy');
+    showMemory(clients.validity.valid ? Number(clients.value) : NaN, allowance);
+  }
+
+  /** Fills in each limiter's megabytes, and moves those over the budget to the foot of the standing. */
+  function showMemory(clients, allowance) {
+    const rows = all(':not([hidden]) > .standing tbody tr');
+    rows.forEach((row, rank) => {
+      const bytes = page.data.bytesPerClient[nameOf(row)] ?? NaN;
+      const over = allowance !== Infinity && !(bytes <= allowance);
+      const megabytes = bytes * clients / MEGABYTE;
+      row.dataset.rank ??= rank;
+      row.classList.toggle('muted', over);
+      row.lastChild.replaceChildren(
+        Number.isNaN(megabytes) ? '–' : megabytes.toLocaleString('en-US', {maximumSignificantDigits: 3}) + ' MB',
+        over ? page.el('small', {class: 'bad'}, Number.isNaN(bytes) ? 'not measured' : 'over budget') : '');
+    });
+    rows.sort((a, b) => a.classList.contains('muted') - b.classList.contains('muted') || a.dataset.rank - b.dataset.rank);
+    rows[0]?.parentElement.append(...rows);
   }
 
   function duration(nanos) {
@@ -37,90 +48,94 @@
   }
 
   function drawCharts() {
-    all('.chart').forEach((element, i) => page.chart(element.id, () => {
+    all('.chart').forEach((element, i) => {
       const chart = page.data.charts[i];
-      const narrow = element.clientWidth < 640;
-      const colorOf = line => line.name === pick ? page.color('accent') : line.reference ? page.color('muted')
-        : page.palette[1 + page.data.contenders.indexOf(line.name) % (page.palette.length - 1)];
-      return {
-        grid: {top: 34, right: narrow ? 24 : 190, bottom: narrow ? 34 + 24 * Math.ceil(chart.lines.length / 2.5) : 36},
-        legend: narrow ? {bottom: 0, left: 0, itemWidth: 16} : {orient: 'vertical', right: 0, top: 'middle'},
-        tooltip: {order: 'valueAsc', valueFormatter: value => value > 0 ? duration(value) : 'not measured'},
-        xAxis: {type: 'category', data: chart.steps, name: chart.xTitle, nameLocation: 'middle', nameGap: 28},
-        yAxis: {type: 'log', name: chart.yTitle + ', log scale', nameTextStyle: {align: 'left'}, axisLabel: {formatter: duration}},
+      page.chart(element.id, {
+        legend: {},
+        grid: {top: 34, bottom: 30},
+        tooltip: {valueFormatter: duration},
+        xAxis: {type: 'category', data: chart.steps, name: chart.across, nameLocation: 'middle', nameGap: 28},
+        yAxis: {type: 'log', name: chart.up + ', log scale', nameTextStyle: {align: 'left'}, axisLabel: {formatter: duration}},
         series: chart.lines.map(line => ({
           type: 'line',
           name: line.name,
           data: line.values.map(value => value > 0 ? value : null),
-          color: colorOf(line),
+          color: page.colorOf(page.data.contenders.indexOf(line.name)),
           z: line.name === pick ? 4 : 3,
           symbol: 'circle',
-          symbolSize: line.name === pick ? 8 : 5,
-          lineStyle: {width: line.name === pick ? 3.5 : 1.5, type: line.reference ? 'dashed' : 'solid'},
+          symbolSize: line.name === pick ? 9 : 5,
+          lineStyle: {width: line.name === pick ? 4 : 1.5, type: line.reference ? 'dashed' : 'solid'},
           emphasis: {focus: 'series'},
         })),
-      };
-    }));
+      });
+    });
   }
 
   const flames = all('.flame');
   const flameSelects = {contender: byId('flame-contender'), kind: byId('flame-kind'), workload: byId('flame-workload')};
+  const kinds = {cpu: 'CPU', alloc: 'allocation', lock: 'lock contention'};
 
-  async function showFlame(changed) {
-    const flame = choose(flames, flameSelects, changed);
+  async function showFlame() {
+    const own = flames.filter(({dataset}) => dataset.contender === flameSelects.contender.value);
+    const flame = own.find(({dataset}) => dataset.kind === flameSelects.kind.value && dataset.workload === flameSelects.workload.value);
     flames.forEach(element => element.hidden = element !== flame);
-    const holder = byId('flame-frame');
-    holder.hidden = !flame.dataset.graph;
-    if (holder.hidden) {
-      holder.replaceChildren();
+    byId('no-flame').hidden = Boolean(flame);
+    byId('no-flame').textContent = 'This run did not take that profile. For this contender it has: '
+      + own.map(({dataset}) => `${kinds[dataset.kind]} on ${dataset.workload}`).join(', ') + '.';
+    if (!flame?.dataset.graph) {
+      byId('flame-frame').replaceChildren();
       return;
     }
     // Not sandboxed: the graph measures itself once, as it loads, and a frame in another process has no size by then.
     const frame = page.el('iframe', {title: 'Flame graph'});
-    frame.style.height = 16 * flame.dataset.depth + 90 + 'px';
+    frame.style.height = Math.min(520, 16 * flame.dataset.depth + 160) + 'px';
     const bytes = Uint8Array.from(atob(flame.dataset.graph), character => character.charCodeAt(0));
     const html = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).text();
-    frame.srcdoc = html.replace('<head>', '<head><base target="_blank"><style>h1 {visibility: hidden}</style>');
+    frame.srcdoc = html.replace('</head>', '<base target="_blank"><style>#about {display: none}</style></head>');
     if (!flame.hidden) {
-      holder.replaceChildren(frame);
-      holder.scrollTop = holder.scrollHeight;
+      byId('flame-frame').replaceChildren(frame);
     }
   }
+
+  all('form').forEach(form => form.addEventListener('submit', event => event.preventDefault()));
 
   if (byId('switches')) {
-    showAnswer();
-    byId('switches').addEventListener('change', event => {
-      showAnswer(event.target);
-      drawCharts();
+    let drawnFor;
+    page.keep([...byId('switches').elements], () => {
+      showAnswer();
+      if (drawnFor !== pick) {
+        drawnFor = pick;
+        drawCharts();
+      }
     });
+  } else {
+    drawCharts();
   }
-  drawCharts();
 
   if (flames.length) {
-    const labels = new Map([['cpu', 'CPU'], ['alloc', 'allocation'], ['lock', 'lock contention']]);
     Object.entries(flameSelects).forEach(([name, select]) =>
       new Set(flames.map(flame => flame.dataset[name])).forEach(value =>
-        select.append(page.el('option', {value}, name === 'kind' ? labels.get(value) : value))));
-    flameSelects.contender.value = pick;
-    showFlame(flameSelects.contender);
-    byId('flame-switches').addEventListener('change', event => showFlame(event.target));
-  }
+        select.append(page.el('option', {value}, name === 'kind' ? kinds[value] : value))));
+    if (flames.some(flame => flame.dataset.contender === page.data.firstPick)) {
+      flameSelects.contender.value = page.data.firstPick;
+    }
+    page.keep(Object.values(flameSelects), showFlame);
 
-  // A flame graph and a chart's legend are laid out for the width that they were drawn at.
-  let width = innerWidth;
-  addEventListener('resize', () => {
-    if (width !== innerWidth) {
-      width = innerWidth;
-      drawCharts();
-      if (flames.length) {
+    // A flame graph is laid out for the width and the colour scheme that it was drawn in.
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', showFlame);
+    let width = innerWidth;
+    addEventListener('resize', () => {
+      if (width !== innerWidth) {
+        width = innerWidth;
         showFlame();
       }
-    }
-  });
+    });
+  }
 
-  all('.copy').forEach(button => button.addEventListener('click', () => {
+  all('.copy').forEach(button => button.addEventListener('click', async () => {
     const code = button.parentElement.nextElementSibling;
     getSelection().selectAllChildren(code);
-    navigator.clipboard?.writeText(code.textContent).then(() => button.textContent = 'Copied', () => {});
+    const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
+    all('.copy').forEach(other => other.textContent = other !== button ? 'Copy' : copied ? 'Copied' : 'Selected');
   }));
 })();

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,34 +32,32 @@ class ReportTest {
     void theSummaryHoldsTheRatiosAndTheCosts() throws Exception {
         assertThat(summary(FullRun.runs()))
                 .contains(
-                        "the fastest other sliding log | 5.00× | hash-locked 500 ns / lock-free 100 ns |",
-                        "uniform, speed against the fastest peer library | 8.00× | guava",
-                        "uniform, speed against global-lock | 6.00× |",
-                        "over the floor's (less is better) | 1.25× |",
-                        "zipf, speed against bucket4j | 12.0× |",
-                        "hot, speed against the fastest peer library | 8.00× |",
-                        "hot-open, speed against the fastest other exact design | 0.40× |",
-                        "two threads over one | 1.90× | 1 thread 190 ns / 2 threads 100 ns |",
-                        "tryAcquireAll over single calls | 2.00× |",
-                        "random keys (less is better) | 1.50× | colliding 150 ns / uniform 100 ns |",
-                        "| 1.00× | lock-free 1.17× / floor 1.17× |",
-                        "longest call without GC (less is better) | 1.50× (measured once) |",
-                        "lowest other limiter's over lock-free's | 0.72× (measured once) | token-bucket",
-                        "lowest other exact limiter's over lock-free's | 25.0× (measured once) | hash-locked",
-                        "| retained per key, at 1,000,000 keys of one request | 34.0 |",
-                        "for a key at its limit | 9.00 |",
-                        "| retained when empty | 2,048 |",
-                        "| sliding-log | 2 | 30,000 | 27,516–32,484 | 75% |",
+                        "| Workload | ns | Speed against: hash-locked | Speed against: bucket4j | Speed against: guava",
+                        "| uniform | 100 | 5.0",
+                        "| hot-open | 100 | 0.40× (",
+                        "× (other work) |",
+                        "Time over: token-bucket | Time over: lock-free-batch | Time over: floor |",
+                        "| regulars, hold | 200 |",
+                        "| web, decide, String keys | 140 | 2.5",
+                        "two threads over one | 1.90× (",
+                        "| 190 ns / 100 ns |",
+                        "over random keys | 1.50× (",
+                        "time of lock-free on ten million keys over one million | 1.17× (",
+                        "time of floor on ten million keys over one million | 1.17× (",
+                        "without GC, on ten million keys over one million | 1.50× (measured once) |",
+                        "| lock-free | 34.0 B | 900 B | 9.00 B | 2,048 B | 0 B | 1,000,000 |",
+                        "| lock-free | 225 B (30.0 requests each) | 17.0 B (4.00 requests each) | 215 MB |",
+                        "| sliding-log | 2 | 30,000 | 75% | 2.00× (",
                         "4 (more threads than cores)",
                         "it would not fit the heap")
                 .hasSizeLessThan(65_536);
     }
 
     @Test
-    void aRatioIsLeftOutWithoutItsCellsAndMarkedWithinNoise() throws Exception {
-        assertThat(summary(new Runs().exact("lock-free", 90, 110).exact("global-lock", 100, 120)))
-                .contains("against global-lock | 1.10× (within noise) |", "redis-server is not on the PATH")
-                .doesNotContain("peer library", "two threads over one", "Cost of lock-free");
+    void aRatioIsLeftOutWithoutItsCellsAndHasItsInterval() throws Exception {
+        assertThat(summary(new Runs().exact("lock-free", 90, 110).exact("hash-locked", 100, 120)))
+                .contains("| uniform | 100 | 1.10× (0.9", "redis-server is not on the PATH")
+                .doesNotContain("Time over", "two threads over one", "Per idle key");
     }
 
     @Test
@@ -96,7 +95,7 @@ class ReportTest {
         Flame clean = flame("a;b_[j] 3\na;c;b_[i] 3\na 2\n");
 
         assertThat(flame("\uFEFFa;b_[j] 3\r\n\r\na;c;b_[i] 3\r\na 2")).isEqualTo(clean);
-        assertThat(clean.hottest().markdown()).contains("| b | 75% |\n| a | 25% |");
+        assertThat(clean.graph().hottest().markdown()).contains("| b | 75% |\n| a | 25% |");
         assertThat(clean.doubt()).startsWith("Under 1,000 samples");
         assertThat(folder.resolve("flame/a/cpu.html")).content().contains("async-profiler");
     }
@@ -108,14 +107,14 @@ class ReportTest {
         Flame flame = flame(stacks);
 
         assertThat(flame.doubt()).startsWith("No flame graph").contains(reason);
-        assertThat(flame.graph()).isEmpty();
+        assertThat(flame.graph()).isNull();
         assertThat(folder.resolve("flame/a/cpu.html")).doesNotExist();
     }
 
     @Test
     void theDeepestStackIsDrawnAndADeeperOneIsFlagged() throws Exception {
-        assertThat(flame("f;".repeat(2099) + "f 1").depth()).isEqualTo(2100);
-        assertThat(flame("f;".repeat(2100) + "f 1").graph()).isEmpty();
+        assertThat(flame("f;".repeat(2099) + "f 1").graph().depth()).isEqualTo(2100);
+        assertThat(flame("f;".repeat(2100) + "f 1").graph()).isNull();
     }
 
     @Test
@@ -131,5 +130,39 @@ class ReportTest {
         assertThat(Files.readString(Report.write(folder)))
                 .contains("leads out of the results", "alloc.collapsed is missing");
         assertThat(other).hasContent("private 1");
+    }
+
+    @Test
+    void theSentenceUnderAGraphSaysWhereTheTimeGoes() throws Exception {
+        String stacks = """
+                start_thread;ConcurrentGCThread::run;os::javaTimeNanos 30
+                Pass.admit;ConcurrentHashMap.putVal_[j];G1DirtyCardQueueSet::enqueue 10
+                Pass.admit;GlobalLockLimiter.apply;java/util/HashMap.get_[i];Long.equals 25
+                Pass.admit;ConcurrentHashMap.putVal;ObjectMonitor::enter;futex_wait_[k] 15
+                Pass.admit;ReentrantReadWriteLock$WriteLock.lock 5
+                Pass.admit;LockFreeLimiter.attempt;os::javaTimeNanos;clock_gettime 8
+                Pass.admit;ConcurrentHashMap.computeIfAbsent;Peers.lambda$buckets$0;Bucket.build 4
+                Pass.admit;LockFreeLimiter.attempt 3
+                """;
+
+        assertThat(flame(stacks).graph().finding())
+                .isEqualTo("Of the CPU time, 40% goes to the garbage collector, 25% to finding and storing the key,"
+                        + " 20% to locks, 8% to the clock and 7% to other code.");
+        assertThat(flame("a 1").graph().finding()).endsWith("No sample fell in locks or the garbage collector.");
+    }
+
+    @Test
+    void theReleasedResultsGiveAWholeReport() throws Exception {
+        try (var in = new GZIPInputStream(getClass().getResourceAsStream("/results/released-0.1.0.json.gz"))) {
+            Files.copy(in, folder.resolve("results.json"));
+        }
+
+        assertThat(Files.readString(Report.write(folder)))
+                .contains("id=\"workloads\"", "id=\"audit\"", "id=\"latency\"", "id=\"memory\"", "id=\"sweeps\"")
+                .contains("id=\"redis\"", "id=\"ratios\"", "id=\"flames\"", "judged on full keys");
+        assertThat(folder.resolve("summary.md"))
+                .content()
+                .contains("## Use lock-free", "207 ns", "hash-locked at 947 ns, 4.5", "did not time a running service")
+                .contains("import io.slidelog.local.LocalLimiter;", "did not take turns");
     }
 }

@@ -1,10 +1,14 @@
 package io.slidelog.bench.report;
 
 import io.slidelog.bench.results.*;
+import io.slidelog.bench.results.Cell.Call;
 import io.slidelog.bench.results.Cell.Dispatch;
+import io.slidelog.bench.results.Cell.KeyType;
 import io.slidelog.bench.results.Cell.Sweep;
 import io.slidelog.bench.results.Contender.Kind;
 import io.slidelog.bench.results.Contender.Promise;
+import io.slidelog.bench.results.MeasuringJvm;
+import io.slidelog.bench.results.MemoryInUse;
 import io.slidelog.bench.results.Requirements.Need;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +24,7 @@ public final class Runs {
     static final long MINUTE = 60_000_000_000L;
     static final int MILLION = 1_000_000;
     static final Cell HEADLINE = cell("uniform", Dispatch.DIRECT, 2);
+    static final Cell SERVICE = cell("web", Call.DECIDE, KeyType.STRING);
 
     final List<Contender> contenders = new ArrayList<>();
     final List<WorkloadInfo> workloads = new ArrayList<>();
@@ -28,18 +33,58 @@ public final class Runs {
     final List<Latency> latencies = new ArrayList<>();
     final List<Pause> pauses = new ArrayList<>();
     final List<Memory> memory = new ArrayList<>();
+    final List<MemoryInUse> memoryInUse = new ArrayList<>();
+    final List<MeasuringJvm> jvms = new ArrayList<>(List.of(jvm(17)));
     final List<Profile> profiles = new ArrayList<>();
     final List<Skipped> skipped = new ArrayList<>();
     final Map<String, String> stacks = new HashMap<>();
-    Requirements requirements = new Requirements(Need.EXACT, null, null);
+    Requirements requirements = new Requirements(Need.EXACT, null, null, null);
     Redis redis = Redis.notMeasured("redis-server is not on the PATH");
     boolean evidence = true;
+    boolean paired = true;
     String cpu = "Example CPU 3000";
     int cores = 2;
     double load = 0.1;
 
+    static MeasuringJvm jvm(int release) {
+        return MeasuringJvm.of("OpenJDK " + release + ".0.1", "G1", List.of("-Xms2g", "-Xmx2g"));
+    }
+
     static Cell cell(String workload, Dispatch dispatch, int threads) {
-        return new Cell(workload, dispatch, threads, MILLION, MILLION, 100, MINUTE, Sweep.NONE);
+        return new Cell(
+                workload,
+                dispatch,
+                threads,
+                MILLION,
+                MILLION,
+                100,
+                MINUTE,
+                Sweep.NONE,
+                Call.TRY,
+                KeyType.LONG,
+                List.of(),
+                0);
+    }
+
+    static Cell cell(String workload, Call call, KeyType keys) {
+        return new Cell(
+                workload, Dispatch.DIRECT, 2, MILLION, MILLION, 100, MINUTE, Sweep.NONE, call, keys, List.of(), 0);
+    }
+
+    static Cell swept(String workload, int threads, int keys, int limit, Sweep sweep) {
+        return new Cell(
+                workload,
+                Dispatch.DIRECT,
+                threads,
+                Math.max(keys, MILLION),
+                keys,
+                limit,
+                MINUTE,
+                sweep,
+                Call.TRY,
+                KeyType.LONG,
+                List.of(),
+                0);
     }
 
     /** An exact design whose forks took this many nanoseconds per request in the headline cell. */
@@ -60,7 +105,8 @@ public final class Runs {
                 Arrays.stream(forks)
                         .mapToObj(nanos -> new Timing.Fork(
                                 List.of(new Timing.Sample(Math.round(nanos * cell.requests()), admitted, 0, 0))))
-                        .toList()));
+                        .toList(),
+                paired));
         return this;
     }
 
@@ -71,6 +117,12 @@ public final class Runs {
 
     Runs memory(String id, double idle, double full) {
         memory.add(new Memory(id, 2048, MILLION, idle, full, full / 100, 0));
+        return this;
+    }
+
+    Runs inUse(String id, double regulars, double web) {
+        memoryInUse.add(new MemoryInUse(id, "regulars", 100_000, 30, regulars));
+        memoryInUse.add(new MemoryInUse(id, "web", 400_000, 4, web));
         return this;
     }
 
@@ -90,7 +142,7 @@ public final class Runs {
     Results results() {
         String preset = evidence ? "full" : "smoke";
         return new Results(
-                1,
+                Results.FORMAT_VERSION,
                 new Run(
                         preset,
                         evidence,
@@ -123,7 +175,9 @@ public final class Runs {
                 memory,
                 profiles,
                 skipped,
-                redis);
+                redis,
+                jvms,
+                memoryInUse);
     }
 
     /** Writes results.json and the stacks, and returns the folder. */

@@ -1,0 +1,35 @@
+package io.slidelog.bench.report;
+
+import io.slidelog.bench.results.Requirements;
+import io.slidelog.bench.results.Requirements.MemoryBudget;
+import io.slidelog.bench.results.Requirements.Need;
+
+/**
+ * What the reader asks of a limiter, as far as the page lets it be changed.
+ *
+ * @param bytesPerClient the memory budget over the number of clients; infinite if there is none
+ */
+record Wishes(Need need, Priority priority, double bytesPerClient) {
+    static final double NO_BUDGET = Double.POSITIVE_INFINITY;
+
+    /** What the run's flags asked for. */
+    static Wishes of(Requirements asked) {
+        MemoryBudget budget = asked.memoryBudget();
+        return new Wishes(
+                asked.promise(),
+                Priority.SPEED,
+                budget == null ? NO_BUDGET : (double) budget.bytes() / budget.clients());
+    }
+
+    boolean hasBudget() {
+        return bytesPerClient != NO_BUDGET;
+    }
+
+    Wishes within(double budget) {
+        return new Wishes(need, priority, budget);
+    }
+
+    Wishes bySpeed() {
+        return new Wishes(need, Priority.SPEED, bytesPerClient);
+    }
+}

@@ -1,0 +1,91 @@
+package io.slidelog.bench.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.slidelog.Limit;
+import io.slidelog.bench.contender.Registry;
+import io.slidelog.bench.results.Contender;
+import io.slidelog.http.Rules;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.yaml.snakeyaml.Yaml;
+
+class PasteTest {
+    private final Runs runs = new Runs();
+
+    PasteTest() {
+        Registry.builtIn().forEach(entrant -> runs.contenders.add(entrant.describe(Limit.parse("100/60s"))));
+    }
+
+    private String snippet(String id, String language) {
+        return Paste.of(runs.results(), id).snippets().stream()
+                .filter(snippet -> snippet.language().equals(language))
+                .findFirst()
+                .orElseThrow()
+                .text();
+    }
+
+    @Test
+    void everyLimitersJavaCompilesAsItIsAndLimits(@TempDir Path folder) throws Exception {
+        List<String> ids = runs.contenders.stream()
+                .filter(each -> each.kind().competes())
+                .map(Contender::id)
+                .toList();
+        var arguments = new ArrayList<>(List.of("-proc:none", "-d", folder.toString()));
+        for (String id : ids) {
+            Path source = Files.createDirectory(folder.resolve("source-" + id)).resolve("Throttle.java");
+            Files.writeString(source, "package " + id.replace("-", "") + ";\n" + snippet(id, "java"));
+            arguments.add(source.toString());
+        }
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+                .isZero();
+
+        try (var loader = new URLClassLoader(
+                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+            for (String id : ids) {
+                Object throttle = loader.loadClass(id.replace("-", "") + ".Throttle")
+                        .getConstructor()
+                        .newInstance();
+                var answers = new ArrayList<Object>();
+                for (int request = 0; request < 400; request++) {
+                    answers.add(throttle.getClass()
+                            .getMethod("allows", String.class)
+                            .invoke(throttle, "client"));
+                }
+                assertThat(answers).as(id).startsWith(true).contains(false);
+            }
+        }
+    }
+
+    @Test
+    void theDependenciesAreThoseThatTheBuildUses() throws Exception {
+        String pom = Files.readString(Path.of("pom.xml")).replaceAll("\\s", "");
+        for (String id : List.of("bucket4j", "bucket4j-caffeine", "guava", "resilience4j")) {
+            assertThat(snippet(id, "xml").replaceAll("\\s", "").split("</dependency>"))
+                    .hasSize(id.contains("-") ? 2 : 1)
+                    .allMatch(pom::contains);
+        }
+        assertThat(snippet("lock-free", "xml").replaceAll("\\s", ""))
+                .isEqualTo("<dependency><groupId>io.slidelog</groupId><artifactId>slidelog</artifactId>"
+                        + "<version>0.1.0</version></dependency>");
+        assertThat(snippet("lock-free", "kotlin")).isEqualTo("implementation(\"io.slidelog:slidelog:0.1.0\")");
+    }
+
+    @Test
+    void theYamlIsARuleWithTheRunsLimitAndSaysWhichDesignItRuns() {
+        Rules rules = Rules.from(List.of(new Yaml().<Map<String, Object>>load(snippet("lock-free", "yaml"))));
+
+        assertThat(rules.list())
+                .singleElement()
+                .satisfies(rule -> assertThat(rule.limits()).containsExactly(Limit.parse("100/60s")));
+        assertThat(Paste.of(runs.results(), "token-bucket").intro()).contains("always runs lock-free");
+    }
+}

@@ -1,0 +1,187 @@
+package io.slidelog.bench.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.slidelog.bench.results.Cell;
+import io.slidelog.bench.results.Contender.Kind;
+import io.slidelog.bench.results.Contender.Promise;
+import io.slidelog.bench.results.Memory;
+import io.slidelog.bench.results.Skipped;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class RunComparisonTest {
+    private final Runs old = new Runs().exact("a", 99, 100, 101);
+
+    private RunComparison to(Runs newer) {
+        return new RunComparison(old.results(), newer.results(), 10);
+    }
+
+    @Test
+    void aRunDoesNotDifferFromItself() {
+        var results = FullRun.runs().results();
+        var comparison = new RunComparison(results, results, 0);
+
+        assertThat(comparison.regressed()).isFalse();
+        assertThat(comparison.text()).hasLineCount(1).contains("0 changed beyond noise");
+    }
+
+    @Test
+    void onlyASlowdownPastBothNoiseAndTheThresholdFails() {
+        assertThat(to(new Runs().exact("a", 110, 111, 112)).text()).contains("+11.0%  REGRESSION");
+        assertThat(to(new Runs().exact("a", 110, 111, 112)).regressed()).isTrue();
+
+        assertThat(to(new Runs().exact("a", 108, 109, 110)).text()).contains("+9.0%  worse");
+        assertThat(to(new Runs().exact("a", 108, 109, 110)).regressed()).isFalse();
+        assertThat(to(new Runs().exact("a", 49, 50, 51)).text()).contains("-50.0%  better");
+        assertThat(to(new Runs().exact("a", 49, 50, 51)).regressed()).isFalse();
+        assertThat(to(new Runs().exact("a", 110, 150, 190)).text()).contains("0 changed beyond noise");
+    }
+
+    @Test
+    void aSingleForkCannotHideASlowdown() {
+        RunComparison comparison = to(new Runs().exact("a", 300));
+
+        assertThat(comparison.regressed()).isTrue();
+        assertThat(comparison.text()).contains("Warning: a single fork");
+    }
+
+    @Test
+    void aSlowerFloorIsShownButFailsNothing() {
+        old.add("floor", Kind.FLOOR, Promise.NONE, 10, 10);
+        RunComparison comparison =
+                to(new Runs().exact("a", 99, 100, 101).add("floor", Kind.FLOOR, Promise.NONE, 20, 20));
+
+        assertThat(comparison.regressed()).isFalse();
+        assertThat(comparison.text()).contains("+100.0%  no limiter");
+    }
+
+    @Test
+    void moreMemoryOrANewlyBrokenPromiseFails() {
+        old.memory("a", 40, 900).audit("a", 2, 0, 0);
+
+        assertThat(to(new Runs().exact("a", 99, 100, 101).memory("a", 41, 900)).regressed())
+                .isFalse();
+        assertThat(to(new Runs().exact("a", 99, 100, 101).memory("a", 60, 900)).regressed())
+                .isTrue();
+        assertThat(to(new Runs().exact("a", 9, 10, 11).audit("a", 2, 1, 0)).regressed())
+                .isTrue();
+    }
+
+    @Test
+    void warnsOfAnotherMachineAndOfWhatWasNotCompared() {
+        var newer = new Runs().exact("a", 99, 100, 101).exact("b", 1, 2);
+        newer.cores = 32;
+
+        assertThat(to(newer).text())
+                .contains("Warning: the machines differ", "2 cores before", "32 cores now", "1 only in the new");
+    }
+
+    @Test
+    void cellsMatchThoughASeedDrewOtherKeysButNotUnderAnotherLimit() {
+        assertThat(to(under(999_880, 100)).regressed()).isTrue();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> to(under(Runs.MILLION, 10)))
+                .withMessageContaining("no timing in common");
+    }
+
+    private static Runs under(int keys, int limit) {
+        var runs = new Runs().exact("a", 1);
+        runs.timings.clear();
+        var cell = Runs.swept("uniform", 2, keys, limit, Cell.Sweep.NONE);
+        return runs.time("a", cell, 1, 200, 201);
+    }
+
+    @Test
+    void aMachineThatSlowedEverythingIsNoRegressionAndDoesNotHideOne() {
+        var before = new Runs().exact("a", 100, 200, 300).add("floor", Kind.FLOOR, Promise.NONE, 50, 101, 149);
+        var slowMachine = new Runs().exact("a", 300, 600, 900).add("floor", Kind.FLOOR, Promise.NONE, 151, 299, 450);
+        var slowCode = new Runs().exact("a", 130, 260, 390).add("floor", Kind.FLOOR, Promise.NONE, 50, 100, 150);
+
+        assertThat(new RunComparison(before.results(), slowMachine.results(), 10).text())
+                .contains("0 changed");
+        assertThat(new RunComparison(before.results(), slowCode.results(), 10).text())
+                .contains("+30.0%  REGRESSION");
+    }
+
+    @Test
+    void hundredsOfNoisyTimingsSeldomFailByChanceButOneThatDoubledDoes() {
+        int falseAlarms = 0;
+        for (int seed = 0; seed < 20; seed++) {
+            var random = new Random(seed);
+            var before = noisy(random, 1).results();
+            falseAlarms += new RunComparison(before, noisy(random, 1).results(), 10).regressed() ? 1 : 0;
+            assertThat(new RunComparison(before, noisy(random, 2).results(), 10).regressed())
+                    .isTrue();
+        }
+        assertThat(falseAlarms).isLessThan(2);
+    }
+
+    /** Each JVM start is off by about 8%. */
+    private static Runs noisy(Random random, double lastSlowdown) {
+        var runs = new Runs().exact("a", 100, 100, 100);
+        for (int cell = 1; cell <= 200; cell++) {
+            double nanos = cell == 200 ? 100 * lastSlowdown : 100;
+            runs.time(
+                    "a",
+                    Runs.cell("w" + cell, Cell.Dispatch.DIRECT, 2),
+                    1,
+                    random.doubles(4)
+                            .map(unused -> nanos * Math.exp(0.08 * random.nextGaussian()))
+                            .toArray());
+        }
+        return runs;
+    }
+
+    @Test
+    void aContenderThatCanNoLongerBeMeasuredFails() {
+        old.exact("b", 200, 201).memory("a", 40, 900);
+        var failed = new Runs().exact("a", 99, 100, 101).exact("b", 1);
+        failed.timings.remove(1);
+        assertThat(to(failed).text()).contains("REGRESSION: b was timed before, and is missing");
+
+        failed.skipped.add(new Skipped("b", "time", Runs.HEADLINE, "it threw"));
+        assertThat(to(failed).regressed()).isTrue();
+        assertThat(to(failed).text())
+                .contains("b can no longer be measured (time on uniform): it threw", "1 regression");
+
+        failed.timings.clear();
+        failed.skipped.add(new Skipped("a", "memory", null, "it hung"));
+        assertThat(to(failed).text()).contains("a can no longer be measured (memory): it hung", "2 regressions");
+    }
+
+    @Test
+    void whatWasNeverMeasuredOrNotAskedForFailsNothing() {
+        old.exact("b", 200, 201);
+        var newer = new Runs().exact("a", 99, 100, 101);
+        newer.skipped.add(new Skipped("a", "time", Runs.SERVICE, "it has no such call"));
+        newer.evidence = false;
+
+        assertThat(to(newer).regressed()).isFalse();
+        assertThat(to(newer).text()).contains("Warning: b was timed before");
+    }
+
+    @Test
+    void aFewBytesAmongTheFewKeysOfASmokeRunAreNoise() {
+        var newer = new Runs().exact("a", 99, 100, 101);
+        old.memory.add(new Memory("a", 2048, 20_000, 26, 26, 0.26, 0));
+        newer.memory.add(new Memory("a", 2048, 20_000, 26, 62, 0.62, 0));
+        assertThat(to(newer).regressed()).isFalse();
+
+        newer.memory.set(0, new Memory("a", 2048, 20_000, 104, 26, 0.26, 0));
+        assertThat(to(newer).regressed()).isTrue();
+    }
+
+    @Test
+    void callsJvmsAndMemoryInUseAreEachSetAgainstTheirOwn() {
+        old.jvms.add(Runs.jvm(25));
+        old.time("a", Runs.HEADLINE.on(1), 1, 300, 301).inUse("a", 300, 60);
+        old.time("a", Runs.cell("uniform", Cell.Call.DECIDE, Cell.KeyType.LONG).on(1), 1, 900, 901);
+        var newer = new Runs().exact("a", 300, 301).inUse("a", 300, 90);
+        newer.time("a", Runs.cell("uniform", Cell.Call.DECIDE, Cell.KeyType.LONG), 1, 900, 901);
+        newer.jvms.set(0, Runs.jvm(25));
+
+        assertThat(to(newer).text()).contains("memory per key in use on web", "4 figures: 1 changed");
+    }
+}
