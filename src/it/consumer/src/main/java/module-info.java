@@ -1,5 +1,6 @@
 module consumer {
     requires io.slidelog;
+    requires java.logging;
     requires java.net.http;
     requires jdk.httpserver;
 

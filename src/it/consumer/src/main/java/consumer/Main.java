@@ -8,6 +8,10 @@ import io.slidelog.adaptive.Algorithm;
 import io.slidelog.adaptive.Outcome;
 import io.slidelog.bucket.BucketRegistry;
 import io.slidelog.bucket.Quota;
+import io.slidelog.http.Enforcer;
+import io.slidelog.http.HttpRule;
+import io.slidelog.http.RuleRequest;
+import io.slidelog.http.Rules;
 import io.slidelog.local.Design;
 import io.slidelog.local.LocalLimiter;
 import io.slidelog.upstream.UpstreamLimiter;
@@ -21,6 +25,9 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** Uses each part of the library that needs no optional dependency, and throws at the first wrong answer. */
 public final class Main {
@@ -33,6 +40,7 @@ public final class Main {
         for (Design design : EnumSet.complementOf(EnumSet.of(Design.MPMC_QUEUE))) {
             local(design);
         }
+        rules();
         bucket();
         upstream();
         for (Algorithm algorithm : Algorithm.values()) {
@@ -55,6 +63,30 @@ public final class Main {
             }
             limiter.evictExpired();
             expect(design, 10_001L, limiter.trackedKeys());
+        }
+    }
+
+    private static void rules() {
+        record Request(String method, String path, String peer) implements RuleRequest {
+            @Override
+            public List<String> headers(String name) {
+                return List.of();
+            }
+        }
+        Rules rules = Rules.of(
+                HttpRule.builder("all").limits("9/1h").build(),
+                HttpRule.builder("api").paths("/api/**").limits("2/1h").build());
+        // The notice that local limits hold for one process would count as output.
+        Logger log = Logger.getLogger("io.slidelog.http");
+        log.setLevel(Level.WARNING);
+        try (var enforcer = Enforcer.builder(rules).build()) {
+            var request = new Request("GET", "/api/x", "2001:db8::1");
+            expect(
+                    "rules",
+                    TWO_OF_THREE,
+                    Stream.of(request, request, request)
+                            .map(each -> enforcer.admit(each).refusal().isEmpty())
+                            .toList());
         }
     }
 
