@@ -1,0 +1,122 @@
+package shop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static shop.Shop.header;
+
+import io.slidelog.http.Enforcer;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** An application with one web starter, and slidelog as the only added dependency. */
+class BareServiceTest {
+    private static final String XFF = "X-Forwarded-For";
+
+    private static Shop shop;
+
+    @BeforeAll
+    static void start() {
+        shop = Shop.start(List.of(Stacks.ownSignIn()), "--spring.config.import=classpath:bare.yml");
+    }
+
+    @AfterAll
+    static void stop() {
+        shop.close();
+    }
+
+    private static String failure(String... arguments) {
+        try (Console console = new Console()) {
+            assertThatException()
+                    .isThrownBy(() -> Shop.start(List.of(), arguments).close());
+            assertThat(console.text()).contains("APPLICATION FAILED TO START");
+            return console.text().substring(console.text().indexOf("APPLICATION FAILED TO START"));
+        }
+    }
+
+    @Test
+    void theClassPathIsBare() {
+        assertThat(List.of(
+                        "io.lettuce.core.RedisClient",
+                        "io.micrometer.core.instrument.MeterRegistry",
+                        "org.springframework.security.core.Authentication",
+                        "org.springframework.boot.actuate.endpoint.annotation.Endpoint",
+                        Shop.WEBFLUX ? "jakarta.servlet.Filter" : "reactor.core.publisher.Mono"))
+                .noneMatch(Shop::has);
+    }
+
+    @Test
+    void noSpellingOfAPathSlipsPast() {
+        Stream.of("/api/x", "/api//x", "/api/x;a=b", "/%61pi/x", "/api/../x")
+                .forEach(path -> shop.get("/shop" + path, "X-Api-Key", "spellings"));
+
+        var refused = shop.get("/shop/api/x", "X-Api-Key", "spellings");
+
+        assertThat(refused.statusCode()).isEqualTo(429);
+        assertThat(refused.body()).isEqualTo("Too many requests\n");
+        assertThat(header(refused, "RateLimit")).startsWith("\"api:5/3600s\";r=0;t=");
+        assertThat(Integer.parseInt(header(refused, "Retry-After"))).isBetween(3400, 3600);
+        assertThat(header(shop.get("/shop/", "X-Api-Key", "spellings"), "RateLimit"))
+                .isEmpty();
+    }
+
+    @Test
+    void theClientCannotChooseItsAddressThoughSpringBelievesIt() {
+        assertThat(shop.statuses(5, "/shop/api/x", XFF, "192.0.2.1, 203.0.113.7"))
+                .containsOnly(200);
+
+        assertThat(shop.statuses(1, "/shop/api/x", XFF, "192.0.2.2, 203.0.113.7"))
+                .containsOnly(429);
+        assertThat(header(shop.get("/shop/api/x", XFF, "192.0.2.1, 203.0.113.8"), "RateLimit"))
+                .isEqualTo("\"api:5/3600s\";r=4;t=3600");
+    }
+
+    @Test
+    void aPreflightSpendsNothing() {
+        shop.send("OPTIONS", "/shop/api/x", "", XFF, "203.0.113.9", "Access-Control-Request-Method", "GET");
+
+        assertThat(header(shop.get("/shop/api/x", XFF, "203.0.113.9"), "RateLimit"))
+                .contains("r=4");
+    }
+
+    @Test
+    void onlyFailedLoginsCount() {
+        assertThat(Stream.of(200, 200, 200, 401, 500, 200)
+                        .map(status -> shop.send("POST", "/shop/login?status=" + status, "")
+                                .statusCode()))
+                .containsExactly(200, 200, 200, 401, 500, 429);
+    }
+
+    @Test
+    void aUsersRuleRunsAfterTheApplicationsOwnFilter() {
+        assertThat(shop.statuses(2, "/shop/account/x")).containsExactly(200, 429);
+    }
+
+    @Test
+    void itIsOffUntilARuleIsSet() {
+        try (Shop plain = Shop.start(List.of(), "--slidelog.store=redis")) {
+            assertThat(plain.context().getBeanNamesForType(Enforcer.class)).isEmpty();
+            assertThat(plain.get("/api/x").headers().map()).doesNotContainKey("RateLimit");
+        }
+    }
+
+    @Test
+    void aMistakeStopsStartUpAndNamesRuleAndCure() {
+        String name = "--slidelog.rules[0].name=api";
+
+        assertThat(failure(name, "--slidelog.rules[0].limts=1/s")).contains("rule 'api'", "'limts'", "limits");
+        assertThat(failure(name, "--slidelog.rules[0].limits=1/s", "--slidelog.store=redis"))
+                .contains("[api]", "io.lettuce:lettuce-core");
+    }
+
+    @Test
+    void rolesUnderWebFluxNeedSpringSecurity() {
+        assumeTrue(Shop.WEBFLUX, "a servlet container has roles of its own");
+
+        assertThat(failure("--spring.config.import=classpath:full.yml"))
+                .contains("rule 'account'", "spring-boot-starter-security");
+    }
+}
