@@ -1,9 +1,11 @@
 package io.slidelog.bench;
 
+import io.slidelog.bench.page.Output;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -40,7 +42,17 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((e, args) -> complain(e.getCommandLine(), String.valueOf(e.getMessage())))
+                .setExecutionStrategy(Main::execute)
                 .setExecutionExceptionHandler(Main::explain);
+    }
+
+    private static int execute(ParseResult parsed) {
+        int code = new CommandLine.RunLast().execute(parsed);
+        List<CommandLine> chain = parsed.asCommandLineList();
+        CommandLine command = chain.get(chain.size() - 1);
+        return Output.lost(command.getOut())
+                ? complain(command, "cannot write to standard output: the disk is full, or the pipe is closed")
+                : code;
     }
 
     private static int explain(Exception e, CommandLine command, ParseResult parsed) throws Exception {

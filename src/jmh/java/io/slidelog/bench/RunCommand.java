@@ -1,8 +1,9 @@
 package io.slidelog.bench;
 
 import io.slidelog.bench.measure.Measurement;
-import io.slidelog.bench.measure.Plan;
 import io.slidelog.bench.measure.RunFailed;
+import io.slidelog.bench.plan.Measure;
+import io.slidelog.bench.plan.Plan;
 import io.slidelog.bench.report.Report;
 import io.slidelog.bench.results.Requirements;
 import io.slidelog.bench.results.Results;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Spec;
 /** Measures the contenders, and writes the results and their report. */
 @Command(name = "run", description = "Measures and profiles the limiters, and writes a report.", sortOptions = false)
 final class RunCommand implements Callable<Integer> {
-    private static final Set<String> FILE_FLAGS = Set.of("--out", "--jar", "--trace");
+    private static final Set<String> FILE_FLAGS = Set.of("--out", "--jar", "--trace", "--jvm");
 
     @Spec
     private CommandSpec spec;
@@ -54,6 +55,15 @@ final class RunCommand implements Callable<Integer> {
             description = "The highest p99 latency that the recommended limiter may have, such as 50us.")
     private @Nullable String maxP99;
 
+    @Option(
+            names = "--max-memory",
+            paramLabel = "SIZE",
+            description = "The most that the recommended limiter may take for --clients keys in use, such as 200m.")
+    private @Nullable String maxMemory;
+
+    @Option(names = "--clients", paramLabel = "N", description = "How many clients --max-memory must hold.")
+    private @Nullable String clients;
+
     @Option(names = "--out", paramLabel = "DIR", description = "Default: results/latest.")
     private Path out = Path.of("results", "latest");
 
@@ -63,6 +73,9 @@ final class RunCommand implements Callable<Integer> {
         Requirements requirements = requirements();
         OutputFolder folder = new OutputFolder(out);
         Plan plan = options.plan(err);
+        if (maxMemory != null && !plan.measures().contains(Measure.MEMORY)) {
+            throw new IllegalArgumentException("--max-memory needs memory among the --measures");
+        }
         Workspace workspace = new Workspace();
         try (workspace) {
             Results results = Measurement.run(plan, requirements, arguments(), workspace.folder(), err);
@@ -85,7 +98,21 @@ final class RunCommand implements Callable<Integer> {
                 maxBytesPerKey == null
                         ? null
                         : (long) Flags.number("--max-bytes-per-key", maxBytesPerKey, 1, Integer.MAX_VALUE),
-                maxP99 == null ? null : Flags.duration("--max-p99", maxP99).toNanos());
+                maxP99 == null ? null : Flags.duration("--max-p99", maxP99).toNanos(),
+                memoryBudget());
+    }
+
+    private Requirements.@Nullable MemoryBudget memoryBudget() {
+        if (maxMemory == null && clients == null) {
+            return null;
+        }
+        if (maxMemory == null || clients == null) {
+            throw new IllegalArgumentException(
+                    "--max-memory and --clients go together, as in --max-memory 200m --clients 1000000");
+        }
+        return new Requirements.MemoryBudget(
+                Flags.bytes("--max-memory", maxMemory, 1L << 20, 1L << 44),
+                Flags.number("--clients", clients, 1, Integer.MAX_VALUE));
     }
 
     /** The flags as given, with files cut to their names: results get passed around. */

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class RunCommandTest {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
+    private static final Path PREVIOUS = Path.of("src/test/resources/results/version-1.json");
     private static final String SMALL = "--preset smoke --requests 2000 --heap 64m --threads 2 --dispatch direct ";
 
     @TempDir
@@ -77,14 +78,14 @@ class RunCommandTest {
     }
 
     private Path previousResults() throws IOException {
-        return Files.writeString(Files.createDirectories(results()).resolve(ResultsFile.NAME), "previous");
+        return Files.copy(PREVIOUS, Files.createDirectories(results()).resolve(ResultsFile.NAME));
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --preset huge                | --preset must be one of smoke, standard, full
+            --preset huge                | --preset must be one of smoke, standard, extended, full
             --designs lock-free,nope     | --designs must be one of global-lock, skip-list-racy
-            --workloads cycle            | --workloads must be one of uniform, returning, zipf
+            --workloads cycle            | --workloads must be one of uniform, returning, regulars, web, steady, zipf
             --workloads trace            | needs --trace
             --threads 0                  | --threads must be a whole number from 1 to 1024
             --requests 1e6               | --requests must be a whole number from 1 to 10000000
@@ -93,6 +94,13 @@ class RunCommandTest {
             --window 60                  | --window must be a time
             --heap 9999999g              | --heap must be a size
             --gc cms                     | --gc must be one of g1, parallel
+            --calls peek                 | --calls must be one of try, decide, weighted, hold
+            --key-types int              | --key-types must be one of long, string
+            --limit 5 --limit 9/1s       | when it is repeated
+            --jvm docs                   | --jvm must be a JDK's folder or its bin/java
+            --max-memory 200m            | --max-memory and --clients go together
+            --max-memory 2m --clients 9 --measures time | needs memory among the --measures
+            --forwarded last             | need --trace
             --promise mostly             | --promise must be one of exact, never-over, approximate
             --max-p99 fast               | --max-p99 must be a time
             --jar pom.xml                | pom.xml is not a jar
@@ -148,7 +156,7 @@ class RunCommandTest {
                         jar))
                 .isEqualTo(1);
         assertThat(err.toString()).contains("deque failed", "table is full", "DequeLimiter.java");
-        assertThat(previous).hasContent("previous");
+        assertThat(previous).hasSameBinaryContentAs(PREVIOUS);
     }
 
     @Test
@@ -199,7 +207,7 @@ class RunCommandTest {
             while (jvms.get(0).info().command().isPresent()) {
                 Thread.sleep(20);
             }
-            assertThat(previous).hasContent("previous");
+            assertThat(previous).hasSameBinaryContentAs(PREVIOUS);
             assertThat(results().toFile().list()).hasSize(1);
         } finally {
             run.destroyForcibly();

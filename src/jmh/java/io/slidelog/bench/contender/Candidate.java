@@ -1,7 +1,9 @@
 package io.slidelog.bench.contender;
 
 import io.slidelog.Limit;
+import io.slidelog.RateLimiter;
 import io.slidelog.local.Design;
+import java.util.List;
 import java.util.function.LongPredicate;
 
 /**
@@ -22,4 +24,15 @@ public interface Candidate {
      * @throws IllegalArgumentException if it cannot keep this limit, which is then reported as not measured
      */
     LongPredicate create(Limit limit);
+
+    /**
+     * Builds a new, empty limiter for the cells that ask more than {@link #create} can answer: {@code decide}, weights,
+     * holds, String keys, or several limits at once. Unless you override this, those cells are reported as not measured.
+     * The benchmark calls only {@code tryAcquire}, {@code decide}, {@code hold} and {@code close} on the result.
+     *
+     * @throws IllegalArgumentException if it cannot keep these limits, which is then reported as not measured
+     */
+    default RateLimiter createRateLimiter(List<Limit> limits) {
+        throw new UnsupportedOperationException("its Candidate does not implement createRateLimiter");
+    }
 }

@@ -4,13 +4,14 @@ import io.slidelog.bench.results.Contender.Kind;
 import io.slidelog.bench.results.Contender.Promise;
 import io.slidelog.local.Design;
 import io.slidelog.local.LocalLimiter;
+import io.slidelog.local.WhenFull;
 
-/** slidelog's designs, built through the public builder with nothing set but the limit. */
+/** slidelog's designs, built through the public builder with nothing set but what the cell asks of everybody. */
 final class Designs {
     private static final String BUILD = """
             LocalLimiter limiter = LocalLimiter.builder()
                     .design(Design.$DESIGN)
-                    .limit($PERMITS, $WINDOW)
+                    .limit($PERMITS, $WINDOW)$EACH
                     .build();
             """;
 
@@ -24,7 +25,7 @@ final class Designs {
                 design.structure(),
                 difference(design.promise()),
                 BUILD.replace("$DESIGN", design.name()) + "boolean allowed = limiter.tryAcquire(key);",
-                setup -> new Single(build(design, setup)));
+                spec -> new LimiterSubject(build(design, spec)));
     }
 
     static Entrant batched(Design design) {
@@ -35,7 +36,7 @@ final class Designs {
                 design.id() + " through tryAcquireAll, a chunk of keys at a time",
                 difference(design.promise()),
                 BUILD.replace("$DESIGN", design.name()) + "int admitted = limiter.tryAcquireAll(keys, allowed);",
-                setup -> new Batched(build(design, setup)));
+                spec -> new Batched(build(design, spec)));
     }
 
     static Promise promise(Design.Promise promise) {
@@ -53,36 +54,24 @@ final class Designs {
         };
     }
 
-    private static LocalLimiter build(Design design, Setup setup) {
-        return LocalLimiter.builder().design(design).limit(setup.limit()).build();
+    private static LocalLimiter build(Design design, LimiterSpec spec) {
+        LocalLimiter.Builder builder = LocalLimiter.builder().design(design);
+        spec.limits().forEach(builder::limit);
+        if (spec.presized()) {
+            throw new UnsupportedOperationException("it takes no hint");
+        }
+        if (spec.maxKeys() > 0) {
+            builder.maxKeys(spec.maxKeys(), WhenFull.REFUSE);
+        }
+        return builder.build();
     }
 
-    private static class Single implements Subject {
-        final LocalLimiter limiter;
+    private static final class Batched extends LimiterSubject {
+        private final LocalLimiter limiter;
 
-        Single(LocalLimiter limiter) {
-            this.limiter = limiter;
-        }
-
-        @Override
-        public boolean tryAcquire(long key) {
-            return limiter.tryAcquire(key);
-        }
-
-        @Override
-        public void evictExpired() {
-            limiter.evictExpired();
-        }
-
-        @Override
-        public void close() {
-            limiter.close();
-        }
-    }
-
-    private static final class Batched extends Single {
         Batched(LocalLimiter limiter) {
             super(limiter);
+            this.limiter = limiter;
         }
 
         @Override

@@ -2,12 +2,16 @@ package io.slidelog.bench.contender;
 
 import io.slidelog.Limit;
 import io.slidelog.bench.results.Contender;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A contender and the means to build it.
  *
- * @param code Java that sets it up, where {@code $PERMITS} and {@code $WINDOW} stand for the limit
+ * @param code Java that sets it up, where {@code $PERMITS} and {@code $WINDOW} stand for the limit. A line that ends
+ *     in {@code $EACH} is repeated for each of several limits, with {@code $N} numbering them from the second on.
  */
 public record Entrant(
         String id,
@@ -16,14 +20,24 @@ public record Entrant(
         String structure,
         String difference,
         String code,
-        Function<Setup, Subject> factory) {
-    /** How it appears in the results of a run at this limit. */
-    public Contender describe(Limit limit) {
+        Function<LimiterSpec, Subject> factory) {
+    /** How it appears in the results of a run at these limits. */
+    public Contender describe(List<Limit> limits) {
+        String filled = code.lines()
+                .flatMap(line -> IntStream.range(0, line.endsWith("$EACH") ? limits.size() : 1)
+                        .mapToObj(i -> fill(line, limits.get(i), i == 0 ? "" : Integer.toString(i + 1))))
+                .collect(Collectors.joining("\n"));
+        return new Contender(id, kind, promise, structure, difference, filled);
+    }
+
+    private static String fill(String line, Limit limit, String number) {
         long nanos = limit.window().toNanos();
         String window = nanos % 1_000_000_000 == 0
                 ? "Duration.ofSeconds(" + limit.window().toSeconds() + ")"
                 : "Duration.ofNanos(" + nanos + "L)";
-        String filled = code.replace("$PERMITS", Long.toString(limit.permits())).replace("$WINDOW", window);
-        return new Contender(id, kind, promise, structure, difference, filled.strip());
+        return line.replace("$PERMITS", Long.toString(limit.permits()))
+                .replace("$WINDOW", window)
+                .replace("$N", number)
+                .replace("$EACH", "");
     }
 }

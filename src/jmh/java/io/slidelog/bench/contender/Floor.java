@@ -21,4 +21,19 @@ final class Floor implements Subject {
         words.compareAndSet(index, seen, System.nanoTime());
         return true;
     }
+
+    @Override
+    public boolean tryAcquire(String key) {
+        return tryAcquire(key.hashCode());
+    }
+
+    @Override
+    public long decide(long key, int permits) {
+        return tryAcquire(key) ? 0 : ~0L;
+    }
+
+    @Override
+    public long decide(String key, int permits) {
+        return decide(key.hashCode(), permits);
+    }
 }

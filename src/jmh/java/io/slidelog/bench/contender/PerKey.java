@@ -1,82 +1,84 @@
 package io.slidelog.bench.contender;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A library's unkeyed limiter for each key, in a {@link ConcurrentHashMap}. */
-class PerKey<T> implements Subject {
-    final ConcurrentHashMap<Long, T> limiters = new ConcurrentHashMap<>();
-    private final Function<Long, T> create;
-    private final Predicate<T> take;
+/** A library's unkeyed limiter for each key. A key that the store has no room for is refused. */
+final class PerKey<T> implements Subject {
+    /** The library's best call for each of {@link Subject}'s questions. */
+    interface Library<T> extends Supplier<T> {
+        boolean tryAcquire(T limiter);
 
-    private PerKey(Supplier<T> create, Predicate<T> take) {
-        this.create = key -> create.get();
-        this.take = take;
+        long decide(T limiter, int permits);
+
+        default boolean hold(T limiter, int permits, int spent) {
+            throw new UnsupportedOperationException();
+        }
     }
 
-    /** Only where keys expire does a peer pay for being swept. */
-    static <T> Subject of(Setup setup, Supplier<T> create, Predicate<T> take) {
-        return setup.evicting()
-                ? new Swept<>(create, take, setup.limit().window().toNanos())
-                : new PerKey<>(create, take);
+    private final Library<T> library;
+    private final LimiterStore<T> store;
+
+    PerKey(Library<T> library, LimiterStore<T> store) {
+        this.library = library;
+        this.store = store;
     }
 
     @Override
-    public final boolean tryAcquire(long key) {
-        Long boxed = key;
-        // get never locks, while computeIfAbsent may lock even for a key that is there.
-        T limiter = limiters.get(boxed);
-        return take.test(limiter != null ? limiter : limiters.computeIfAbsent(boxed, create));
+    public boolean tryAcquire(long key) {
+        return tryAcquire(store.get(key));
     }
 
-    /** Once a window, drops the keys unused since the sweep before. A mark spares each call a second clock read. */
-    private static final class Swept<T> extends PerKey<Marked<T>> {
-        private final long windowNanos;
-        private final AtomicLong due;
-
-        Swept(Supplier<T> create, Predicate<T> take, long windowNanos) {
-            super(() -> new Marked<>(create.get()), marked -> take.test(marked.use()));
-            this.windowNanos = windowNanos;
-            due = new AtomicLong(System.nanoTime() + windowNanos);
-        }
-
-        @Override
-        public void sweepIfDue() {
-            long seen = due.get();
-            long now = System.nanoTime();
-            // The far date keeps other threads from sweeping meanwhile.
-            if (now - seen >= 0 && due.compareAndSet(seen, now + Long.MAX_VALUE / 2)) {
-                evictExpired();
-                due.set(System.nanoTime() + windowNanos);
-            }
-        }
-
-        @Override
-        public void evictExpired() {
-            limiters.values().removeIf(Marked::wasIdle);
-        }
+    @Override
+    public boolean tryAcquire(String key) {
+        return tryAcquire(store.get(key));
     }
 
-    private static final class Marked<T> {
-        private final T limiter;
-        private boolean used = true;
+    private boolean tryAcquire(@Nullable T limiter) {
+        return limiter != null && library.tryAcquire(limiter);
+    }
 
-        Marked(T limiter) {
-            this.limiter = limiter;
-        }
+    @Override
+    public long decide(long key, int permits) {
+        return decide(store.get(key), permits);
+    }
 
-        T use() {
-            used = true;
-            return limiter;
-        }
+    @Override
+    public long decide(String key, int permits) {
+        return decide(store.get(key), permits);
+    }
 
-        boolean wasIdle() {
-            boolean idle = !used;
-            used = false;
-            return idle;
-        }
+    private long decide(@Nullable T limiter, int permits) {
+        return limiter == null ? ~0L : library.decide(limiter, permits);
+    }
+
+    @Override
+    public boolean hold(long key, int permits, int spent) {
+        return hold(store.get(key), permits, spent);
+    }
+
+    @Override
+    public boolean hold(String key, int permits, int spent) {
+        return hold(store.get(key), permits, spent);
+    }
+
+    private boolean hold(@Nullable T limiter, int permits, int spent) {
+        return limiter != null && library.hold(limiter, permits, spent);
+    }
+
+    @Override
+    public void sweepIfDue() {
+        store.sweepIfDue();
+    }
+
+    @Override
+    public void evictExpired() {
+        store.evictExpired();
+    }
+
+    /** Waits out Caffeine's maintenance on the common pool, which would otherwise run on into the next sample. */
+    @Override
+    public void close() {
+        store.evictExpired();
     }
 }

@@ -25,7 +25,7 @@ public final class Registry {
                 "One clock read and one CAS at a hashed place in an array of 16 bytes per key, and at least 16 MB",
                 "It limits nothing.",
                 "",
-                setup -> new Floor(setup.keys())));
+                spec -> new Floor(spec.keys())));
         all.add(new Entrant(
                 "no-op",
                 Kind.HARNESS,
@@ -33,7 +33,15 @@ public final class Registry {
                 "Does nothing, so its time is the cost of the pool or of the virtual threads",
                 "It limits nothing.",
                 "",
-                setup -> key -> true));
+                spec -> key -> true));
         return all;
+    }
+
+    /** The one of {@link #builtIn()} that has this id. */
+    public static Entrant builtIn(String id) {
+        return builtIn().stream()
+                .filter(entrant -> entrant.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("no contender is named '" + id + "'"));
     }
 }

@@ -98,7 +98,16 @@ public final class UserJars implements Closeable {
                 Designs.difference(candidate.promise()),
                 "LongPredicate limiter = new " + className.replace('$', '.')
                         + "().create(new Limit($PERMITS, $WINDOW));\nboolean allowed = limiter.test(key);",
-                setup -> new Own(candidate.create(setup.limit())));
+                spec -> build(candidate, spec));
+    }
+
+    private static Subject build(Candidate candidate, LimiterSpec spec) {
+        if (spec.presized() || spec.maxKeys() > 0) {
+            throw new UnsupportedOperationException("a Candidate cannot be told a number of keys");
+        }
+        return spec.onlyTry() && spec.limits().size() == 1
+                ? new Own(candidate.create(spec.onlyLimit()))
+                : new LimiterSubject(candidate.createRateLimiter(spec.limits()));
     }
 
     @Override

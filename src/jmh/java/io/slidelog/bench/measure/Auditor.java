@@ -1,7 +1,7 @@
 package io.slidelog.bench.measure;
 
 import io.slidelog.bench.contender.Subject;
-import io.slidelog.bench.measure.Verdict.Call;
+import io.slidelog.bench.measure.AuditScore.Call;
 import io.slidelog.bench.results.Audit;
 import io.slidelog.bench.results.Cell;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  */
 final class Auditor {
     /** How many windows the timetable spans. */
-    static final double WINDOWS = 2.2;
+    private static final double WINDOWS = 2.2;
 
     private static final int KEYS = 32;
     private static final int TICKS_PER_WINDOW = 20;
@@ -42,24 +42,24 @@ final class Auditor {
         List<List<List<Call>>> byThread;
         try (Subject subject = trial.create()) {
             long origin = System.nanoTime();
-            byThread = trial.dispatcher.onEachThread(thread -> follow(timetable, subject, origin));
+            byThread = trial.threads.onEachThread(thread -> follow(timetable, subject, origin));
         }
-        Verdict verdict = IntStream.range(0, KEYS)
+        AuditScore score = IntStream.range(0, KEYS)
                 .mapToObj(key -> byThread.stream()
                         .flatMap(byKey -> byKey.get(key).stream())
                         .toList())
-                .map(calls -> Verdict.of(calls, cell.permits(), cell.windowNanos()))
-                .reduce(Verdict.NOTHING, Verdict::and);
+                .map(calls -> AuditScore.of(calls, cell.permits(), cell.windowNanos()))
+                .reduce(AuditScore.NOTHING, AuditScore::and);
         return new Audit(
                 trial.contender,
                 cell.threads(),
                 cell.permits(),
                 cell.windowNanos(),
-                verdict.requests(),
-                verdict.admitted(),
-                verdict.overAdmissions(),
-                verdict.earlyRefusals(),
-                verdict.mostInWindow());
+                score.requests(),
+                score.admitted(),
+                score.overAdmissions(),
+                score.earlyRefusals(),
+                score.mostInWindow());
     }
 
     private static List<Burst> timetable(long permits, long windowNanos) {

@@ -29,6 +29,10 @@ final class HeapFit {
         }
     }
 
+    static boolean fits(Trial trial) {
+        return keysThatFit(trial) == trial.cell.keys();
+    }
+
     /** The cell's keys, or as many of them as fit with one request each. */
     static int keysThatFit(Trial trial) {
         int keys = trial.cell.keys();

@@ -30,13 +30,13 @@ final class LatencyMeter {
         HeapFit.require(trial);
         double rate = trial.cell.requests() / trial.effort.seconds();
         trial.warmUp();
-        long[][] part = trial.first((long) (rate * trial.effort.warmUpSeconds() / Pass.CHUNK));
+        Chunks part = trial.first((long) (rate * trial.effort.warmUpSeconds() / Chunks.SIZE));
         try (Subject subject = trial.prepare(part)) {
-            pace(trial, trial.pass(subject, part), 2 * rate);
+            pace(trial, trial.pass(subject, part.timed()), 2 * rate);
         }
         try (Subject subject = trial.prepare(trial.chunks)) {
             long gcMillisBefore = Jvm.gcMillis();
-            Histogram nanos = pace(trial, trial.pass(subject, trial.chunks), rate);
+            Histogram nanos = pace(trial, trial.pass(subject, trial.chunks.timed()), rate);
             return new Latency(
                     trial.contender,
                     trial.cell.workload(),
@@ -58,14 +58,14 @@ final class LatencyMeter {
         Arrays.setAll(byThread, thread -> new Histogram(TimeUnit.HOURS.toNanos(1), DIGITS));
         LatencyMeter meter = new LatencyMeter(pass, byThread.length, 1e9 / rate);
         Histogram all = new Histogram(DIGITS);
-        trial.dispatcher
+        trial.threads
                 .onEachThread(thread -> meter.serve(thread, byThread[thread]))
                 .forEach(all::add);
         return all;
     }
 
     private Histogram serve(int thread, Histogram nanos) {
-        for (int index = 0; index < pass.chunks.length; index++) {
+        for (int index = 0; index < pass.chunks.size(); index++) {
             serve(index, thread, nanos);
         }
         return nanos;
@@ -73,9 +73,9 @@ final class LatencyMeter {
 
     /** Threads take a chunk's requests in turn. */
     private void serve(int index, int thread, Histogram nanos) {
-        long[] keys = pass.chunk(index);
+        long[] keys = pass.chunk(index).keys;
         for (int i = thread; i < keys.length; i += threads) {
-            long due = origin + (long) (((long) index * Pass.CHUNK + i) * intervalNanos);
+            long due = origin + (long) (((long) index * Chunks.SIZE + i) * intervalNanos);
             while (System.nanoTime() - due < 0) {
                 Thread.onSpinWait();
             }

@@ -33,7 +33,7 @@ public final class Machine {
                 Runtime.getRuntime().availableProcessors(),
                 memoryBytes(),
                 SYSTEM.getName() + " " + SYSTEM.getVersion() + " " + SYSTEM.getArch(),
-                System.getProperty("java.vendor") + " " + System.getProperty("java.vm.name") + " " + Runtime.version(),
+                facts.jdk(),
                 facts.collector(),
                 facts.heapBytes(),
                 jvmArguments,

@@ -14,15 +14,6 @@ import java.nio.file.StandardCopyOption;
  * loading a JSON library in each of hundreds of JVMs would cost minutes.
  */
 record Mailbox(Path folder) {
-    static final String ORDERS = "orders";
-    static final String TRACE = "trace";
-    static final String FACTS = "facts";
-
-    /** The name of a step's outcome. */
-    static String outcome(int step) {
-        return "outcome-" + step;
-    }
-
     /** The file appears whole or not at all. */
     void put(String name, Object value) throws IOException {
         Path part = folder.resolve(name + ".part");

@@ -1,22 +1,24 @@
 package io.slidelog.bench.measure;
 
-import io.slidelog.bench.results.Audit;
+import io.slidelog.bench.plan.Measure;
+import io.slidelog.bench.plan.Plan;
+import io.slidelog.bench.plan.Preset;
+import io.slidelog.bench.plan.Question;
+import io.slidelog.bench.plan.Schedule;
+import io.slidelog.bench.plan.Step;
 import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Contender;
 import io.slidelog.bench.results.Environment;
-import io.slidelog.bench.results.Estimate;
-import io.slidelog.bench.results.Latency;
+import io.slidelog.bench.results.MeasuringJvm;
 import io.slidelog.bench.results.Memory;
+import io.slidelog.bench.results.MemoryInUse;
 import io.slidelog.bench.results.Names;
-import io.slidelog.bench.results.Pause;
-import io.slidelog.bench.results.Profile;
 import io.slidelog.bench.results.Redis;
 import io.slidelog.bench.results.Requirements;
 import io.slidelog.bench.results.Results;
 import io.slidelog.bench.results.Run;
-import io.slidelog.bench.results.Skipped;
-import io.slidelog.bench.results.Timing;
 import io.slidelog.bench.results.WorkloadInfo;
+import io.slidelog.bench.workload.Workload;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -24,32 +26,28 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Carries out a plan, one JVM after another, and puts the results together. */
+/** Carries out a plan, and puts the results together. */
 public final class Measurement {
     /** With fewer requests a sample is over before a limiter has grown or a collector has run. */
     private static final int FEWEST_REQUESTS_FOR_EVIDENCE = 100_000;
 
-    private static final double SLOW_SAMPLE_NANOS = 1e9;
-
-    /** Two forks have an interval this narrow when they are within a tenth of each other. */
-    private static final double AGREEING_MARGIN = 0.6;
-
-    private record Entry(String contender, Cell cell) {}
-
     private final Plan plan;
     private final Schedule schedule;
-    private final Map<Entry, List<Timing.Fork>> forks = new HashMap<>();
-    private final Map<Entry, String> notTimed = new HashMap<>();
-    private final List<Object> findings = new ArrayList<>();
+    private final Launcher launcher;
+    private final List<Step> surveyed;
 
-    private Measurement(Plan plan) {
+    private Measurement(Plan plan, Path scratch) {
         this.plan = plan;
         schedule = new Schedule(plan);
+        launcher = new Launcher(plan, scratch);
+        surveyed = plan.contenders().stream()
+                .flatMap(each -> Survey.steps(schedule, each).stream())
+                .toList();
     }
 
     /**
@@ -64,123 +62,134 @@ public final class Measurement {
             Plan plan, Requirements requirements, List<String> arguments, Path scratch, PrintWriter progress)
             throws IOException, InterruptedException, RunFailed {
         Instant start = Instant.now();
-        Measurement measurement = new Measurement(plan);
-        List<Job> jobs = measurement.schedule.jobs();
-        boolean withRedis = plan.measures().contains(Measure.REDIS);
-        if (jobs.isEmpty() && !withRedis) {
+        return new Measurement(plan, scratch).run(start, requirements, arguments, progress);
+    }
+
+    private Results run(Instant start, Requirements requirements, List<String> arguments, PrintWriter out)
+            throws IOException, InterruptedException, RunFailed {
+        Preset preset = plan.preset();
+        int steps = Rounds.steps(schedule) + surveyed.size();
+        int redisSeconds = plan.measures().contains(Measure.REDIS) ? preset.pick(1, 36, 36, 60) : 0;
+        if (steps == 0 && redisSeconds == 0) {
             throw new IllegalArgumentException(
                     "nothing to measure: none of these --designs takes part in these --measures and --dispatch");
         }
-        Launcher launcher = new Launcher(plan, scratch);
-        Environment environment = Machine.describe(launcher.facts(), plan.jvmArguments());
-        Duration forRedis = Duration.ofSeconds(withRedis ? plan.preset().pick(1, 12, 20) : 0);
-        Progress shown = new Progress(jobs, (double) forRedis.toSeconds(), progress);
-        for (int i = 0; i < jobs.size(); i++) {
-            shown.starting(i);
-            measurement.carryOut(jobs.get(i), launcher);
-            shown.finished(i);
+        List<Worker.Facts> facts = new ArrayList<>();
+        for (int jvm = 0; jvm < plan.jvms().size(); jvm++) {
+            facts.add(scout(jvm));
         }
+        List<MeasuringJvm> jvms = describe(facts);
+        Environment environment = Machine.describe(facts.get(0), jvms.get(0).arguments());
+
+        Progress progress = new Progress(steps, preset.pick(0.15, 1.0, 1.1, 3.0), redisSeconds, out);
+        Rounds rounds = new Rounds(schedule, plan.heaps(), launcher, progress);
+        rounds.run();
+        Survey survey = new Survey(plan, schedule, launcher, progress);
+        survey.run();
         Redis redis = Redis.notMeasured("--measures left it out");
-        if (withRedis) {
-            shown.print(0, "redis, if redis-server is on the PATH");
-            redis = RedisCost.measure(forRedis);
+        if (redisSeconds > 0) {
+            progress.after("redis, if redis-server is on the PATH");
+            redis = RedisCost.measure(Duration.ofSeconds(redisSeconds));
         }
-        Run run = new Run(
+        return new Results(
+                Results.FORMAT_VERSION,
+                describe(start, arguments),
+                environment,
+                requirements,
+                plan.contenders().stream().map(this::withItsHeap).toList(),
+                workloads(),
+                rounds.timings(plan.contenders()),
+                survey.audits,
+                survey.latencies,
+                survey.pauses,
+                inOrder(survey.memory, Memory::contender),
+                survey.profiles,
+                Stream.concat(rounds.skipped(plan.contenders()).stream(), survey.skipped.stream())
+                        .toList(),
+                redis,
+                jvms,
+                inOrder(survey.memoryInUse, MemoryInUse::contender));
+    }
+
+    /** Tries a JVM's flags before any work depends on them. The first JVM also finds out who needs the large heap. */
+    private Worker.Facts scout(int jvm) throws IOException, InterruptedException, RunFailed {
+        try (WorkerProcess scout = launcher.open(jvm, plan.heaps().usual(), List.of())) {
+            Worker.Facts facts = scout.facts();
+            if (jvm == 0 && plan.heaps().large() > plan.heaps().usual()) {
+                for (Contender contender : plan.contenders()) {
+                    try {
+                        if (!scout.ask(contender.id(), schedule.mostKeys(), HeapFit::fits)) {
+                            launcher.giveLargeHeap(contender);
+                        }
+                    } catch (NotMeasured e) {
+                        // Each cell finds out for itself.
+                    }
+                }
+            }
+            return facts;
+        }
+    }
+
+    private List<MeasuringJvm> describe(List<Worker.Facts> facts) throws IOException {
+        List<MeasuringJvm> jvms = new ArrayList<>();
+        for (Worker.Facts each : facts) {
+            List<String> flags = plan.jvms().get(jvms.size()).flags(plan.heaps().usual());
+            MeasuringJvm jvm = MeasuringJvm.of(each.jdk(), each.collector(), flags);
+            boolean taken = jvms.stream().anyMatch(other -> other.name().equals(jvm.name()));
+            jvms.add(
+                    taken
+                            ? new MeasuringJvm(
+                                    jvm.name() + " (" + (jvms.size() + 1) + ")", jvm.jdk(), jvm.collector(), flags)
+                            : jvm);
+        }
+        return jvms;
+    }
+
+    private Run describe(Instant start, List<String> arguments) {
+        return new Run(
                 Names.of(plan.preset()),
                 plan.preset() != Preset.SMOKE && plan.requests() >= FEWEST_REQUESTS_FOR_EVIDENCE,
                 start.truncatedTo(ChronoUnit.SECONDS).toString(),
                 Duration.between(start, Instant.now()).toSeconds(),
                 arguments,
-                plan.streams().seed(),
+                plan.keys().seed(),
                 plan.requests(),
                 plan.limit().permits(),
                 plan.limit().window().toNanos());
-        return measurement.results(run, environment, requirements, redis);
     }
 
-    private void carryOut(Job job, Launcher launcher) throws IOException, InterruptedException, RunFailed {
-        List<Step> steps = job.steps().stream()
-                .filter(step ->
-                        step.measure() != Measure.TIME || needsAnotherFork(new Entry(job.contender(), step.cell())))
-                .toList();
-        if (steps.isEmpty()) {
-            return;
-        }
-        List<List<?>> outcomes = launcher.run(new Job(job.contender(), steps));
-        for (int i = 0; i < steps.size(); i++) {
-            Entry entry = new Entry(job.contender(), steps.get(i).cell());
-            for (Object outcome : outcomes.get(i)) {
-                if (outcome instanceof Timing.Fork fork) {
-                    forks.computeIfAbsent(entry, first -> new ArrayList<>()).add(fork);
-                } else if (outcome instanceof Skipped skip && steps.get(i).measure() == Measure.TIME) {
-                    notTimed.put(entry, skip.reason());
-                } else {
-                    findings.add(outcome);
-                }
-            }
-        }
+    /** A reader must be told of a contender that did not have the same heap as the others. */
+    private Contender withItsHeap(Contender it) {
+        long heap = launcher.heap(it);
+        return heap == plan.heaps().usual()
+                ? it
+                : new Contender(
+                        it.id(),
+                        it.kind(),
+                        it.promise(),
+                        it.structure() + "; it needed a heap of " + (heap >> 20) + " MB",
+                        it.difference(),
+                        it.code());
     }
 
-    /** Not if a fork gave the cell up; nor, outside the headline, if samples are slow and the forks so far agree. */
-    private boolean needsAnotherFork(Entry entry) {
-        List<Timing.Fork> done = forks.getOrDefault(entry, List.of());
-        if (done.size() < 2
-                || plan.forks() != null
-                || entry.cell().equals(schedule.timedCells().get(0))) {
-            return !notTimed.containsKey(entry);
-        }
-        Estimate time = new Timing(entry.contender(), entry.cell(), done).nanosPerRequest();
-        boolean slow = time.mean() * entry.cell().requests() > SLOW_SAMPLE_NANOS;
-        return !notTimed.containsKey(entry) && !(slow && time.relativeMargin() < AGREEING_MARGIN);
-    }
-
-    private Results results(Run run, Environment environment, Requirements requirements, Redis redis) {
-        List<Timing> timings = new ArrayList<>();
-        List<Skipped> skipped = new ArrayList<>();
-        List<Cell> cells = schedule.timedCells();
-        for (Cell cell : cells) {
-            for (Contender contender : plan.contenders()) {
-                if (!schedule.takesPart(contender, cell)) {
-                    continue;
-                }
-                Entry entry = new Entry(contender.id(), Cells.in(Cell.Sweep.NONE, cell));
-                String reason = notTimed.get(entry);
-                // The forks that did finish would be only the lucky ones.
-                if (reason != null) {
-                    skipped.add(new Skipped(contender.id(), Names.of(Measure.TIME), cell, reason));
-                } else {
-                    timings.add(new Timing(contender.id(), cell, forks.getOrDefault(entry, List.of())));
-                }
-            }
-        }
-        skipped.addAll(found(Skipped.class));
-        List<WorkloadInfo> workloads = Stream.concat(
-                        plan.workloads().stream(),
-                        schedule.jobs().stream()
-                                .flatMap(job -> job.steps().stream())
-                                .filter(step -> step.measure() == Measure.TIME || step.measure() == Measure.LATENCY)
-                                .map(step -> Cells.workload(step.cell())))
+    private List<WorkloadInfo> workloads() {
+        Stream<Cell> cells = Stream.concat(
+                schedule.timedCells().stream(),
+                surveyed.stream()
+                        .filter(step -> step.measure() == Measure.LATENCY || step.measure() == Measure.MEMORY)
+                        .map(Step::cell));
+        return Stream.concat(
+                        plan.questions().stream().map(Question::workload),
+                        cells.map(cell -> Workload.named(cell.workload())))
                 .distinct()
                 .map(workload -> new WorkloadInfo(Names.of(workload), workload.description()))
                 .toList();
-        return new Results(
-                Results.FORMAT_VERSION,
-                run,
-                environment,
-                requirements,
-                plan.contenders(),
-                workloads,
-                timings,
-                found(Audit.class),
-                found(Latency.class),
-                found(Pause.class),
-                found(Memory.class),
-                found(Profile.class),
-                skipped,
-                redis);
     }
 
-    private <T> List<T> found(Class<T> type) {
-        return findings.stream().filter(type::isInstance).map(type::cast).toList();
+    private <T> List<T> inOrder(List<T> rows, Function<T, String> contender) {
+        List<String> ids = plan.contenders().stream().map(Contender::id).toList();
+        return rows.stream()
+                .sorted(Comparator.comparingInt(row -> ids.indexOf(contender.apply(row))))
+                .toList();
     }
 }

@@ -2,20 +2,31 @@ package io.slidelog.bench.measure;
 
 import io.slidelog.Limit;
 import io.slidelog.bench.contender.Subject;
+import io.slidelog.bench.measure.Chunks.Chunk;
+import io.slidelog.bench.plan.Effort;
+import io.slidelog.bench.results.Cell.KeyType;
 import io.slidelog.bench.results.Memory;
+import io.slidelog.bench.results.MemoryInUse;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** Retained bytes, as the growth of all reachable objects, and allocation on warm keys. The cell's keys are distinct. */
+/** Retained bytes, as the growth of all reachable objects, and allocation on warm keys. */
 final class MemoryMeter {
     private static final int EMPTY_LIMITERS = 32;
-    private static final int FULL_KEYS = 10_000;
+    private static final int FULL_KEYS = 2_500;
+    private static final int FULL_REQUESTS = 1_000_000;
     private static final int MAX_PERMITS = 1_000_000;
     private static final int WARM_KEYS = 8;
     private static final int WARM_PERMITS = 100;
 
+    private record Retained(long bytes, long admitted) {}
+
     private MemoryMeter() {}
 
+    /** For idle and full keys. The cell's keys are distinct. */
     static Memory measure(Trial trial) {
         long permits = trial.cell.permits();
         if (permits > MAX_PERMITS) {
@@ -24,25 +35,40 @@ final class MemoryMeter {
         // First, so that the classes it loads are not counted as retained.
         double warm = allocatedPerWarmCall(trial);
         int fitting = HeapFit.keysThatFit(trial);
-        long[][] idle = trial.first(fitting < trial.cell.keys() ? fitting / Pass.CHUNK : trial.chunks.length);
-        int idleKeys = Arrays.stream(idle).mapToInt(chunk -> chunk.length).sum();
-        long fullKeys = Math.max(1, Math.min(FULL_KEYS, idleKeys / permits));
-        long[] keys = Arrays.stream(idle)
-                .flatMapToLong(Arrays::stream)
+        List<Chunk> idle = trial.first(fitting < trial.cell.keys() ? fitting / Chunks.SIZE : Integer.MAX_VALUE)
+                .timed();
+        int idleKeys = idle.stream().mapToInt(chunk -> chunk.keys.length).sum();
+        long fullKeys = Math.max(1, Math.min(Math.min(FULL_KEYS, idleKeys), FULL_REQUESTS / permits));
+        long[] keys = idle.stream()
+                .flatMapToLong(chunk -> Arrays.stream(chunk.keys))
                 .limit(fullKeys)
                 .toArray();
-        long[][] full = new long[(int) permits][];
-        Arrays.fill(full, keys);
+        List<Chunk> full = Collections.nCopies((int) permits, new Chunk(keys, KeyType.LONG));
         Jvm.liveBytes(); // the first reading leaves its own machinery behind
-        double perFullKey = (double) retained(trial, full) / fullKeys;
+        double perFullKey = (double) retained(trial, full).bytes() / fullKeys;
         return new Memory(
                 trial.contender,
                 emptyBytes(trial),
                 idleKeys,
-                (double) retained(trial, idle) / idleKeys,
+                (double) retained(trial, idle).bytes() / idleKeys,
                 perFullKey,
                 perFullKey / permits,
                 warm);
+    }
+
+    /** After all of the cell's requests, the untimed ones included. */
+    static MemoryInUse inUse(Trial trial) {
+        HeapFit.require(trial);
+        List<Chunk> all = Stream.concat(trial.chunks.untimed().stream(), trial.chunks.timed().stream())
+                .toList();
+        Retained retained = retained(trial, all);
+        int keys = trial.cell.keys();
+        return new MemoryInUse(
+                trial.contender,
+                trial.cell.workload(),
+                keys,
+                (double) retained.admitted() / keys,
+                (double) retained.bytes() / keys);
     }
 
     private static long emptyBytes(Trial trial) {
@@ -55,25 +81,26 @@ final class MemoryMeter {
     }
 
     /** What these requests add to an empty limiter. */
-    private static long retained(Trial trial, long[][] chunks) {
+    private static Retained retained(Trial trial, List<Chunk> chunks) {
         try (Subject subject = trial.create()) {
             long before = Jvm.liveBytes();
             Pass pass = trial.pass(subject, chunks);
-            for (int index = 0; index < chunks.length; index++) {
-                for (long key : pass.chunk(index)) {
-                    subject.tryAcquire(key);
-                }
+            long admitted = 0;
+            for (int index = 0; index < chunks.size(); index++) {
+                Chunk chunk = pass.chunk(index);
+                admitted += pass.ask(chunk, 0, chunk.keys.length);
             }
-            return Math.max(0, Jvm.liveBytesWith(subject, chunks) - before);
+            return new Retained(Math.max(0, Jvm.liveBytesWith(subject, chunks) - before), admitted);
         }
     }
 
     /** A few keys kept at their limit across several short windows, so that calls are both allowed and refused. */
     private static double allocatedPerWarmCall(Trial trial) {
         long nanos = Effort.nanos(trial.effort.seconds());
-        long[] keys = new long[Pass.CHUNK];
-        Arrays.setAll(keys, i -> trial.chunks[0][i % Math.min(WARM_KEYS, trial.chunks[0].length)]);
-        try (Subject subject = trial.create(new Limit(WARM_PERMITS, Duration.ofNanos(nanos / 3)))) {
+        long[] first = trial.chunks.timed().get(0).keys;
+        long[] keys = new long[Chunks.SIZE];
+        Arrays.setAll(keys, i -> first[i % Math.min(WARM_KEYS, first.length)]);
+        try (Subject subject = trial.create(List.of(new Limit(WARM_PERMITS, Duration.ofNanos(nanos / 3))))) {
             callFor(subject, keys, Effort.nanos(trial.effort.warmUpSeconds()));
             long before = Jvm.allocatedByThisThread();
             long calls = callFor(subject, keys, nanos);

@@ -7,4 +7,8 @@ final class NotMeasured extends RuntimeException {
     NotMeasured(String reason) {
         super(reason);
     }
+
+    String reason() {
+        return String.valueOf(getMessage());
+    }
 }

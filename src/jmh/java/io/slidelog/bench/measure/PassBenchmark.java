@@ -2,8 +2,6 @@ package io.slidelog.bench.measure;
 
 import io.slidelog.bench.contender.Subject;
 import io.slidelog.bench.results.Timing;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +15,6 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -28,7 +25,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  *
  * <p>A loop boxed by time would lie here: a limiter fills up, and the loop drifts into timing refusals. So would a heap
  * that still held the limiter before, hence the collection in the set-up. The JVM that this runs in is already a fork
- * for one contender, so JMH is told not to fork again; that lets the number of samples follow the time they take.
+ * for one contender, so JMH is told not to fork again; that lets it take turns with the other contenders' JVMs.
  */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
@@ -37,7 +34,7 @@ public class PassBenchmark {
     /** JMH builds this class itself and passes only strings, so the trial and the counts go through these. */
     private static volatile @Nullable Trial current;
 
-    private static final List<Counts> COUNTS = new ArrayList<>();
+    private static volatile @Nullable Counts counted;
 
     private final Trial trial;
     private @Nullable Subject subject;
@@ -69,47 +66,28 @@ public class PassBenchmark {
     /** Reads the counters and lets the limiter go, off the clock. */
     @TearDown(Level.Iteration)
     public void count() {
-        COUNTS.add(new Counts(admitted, Jvm.allocatedSince(allocatedBefore), Jvm.gcMillis() - gcMillisBefore));
+        counted = new Counts(admitted, Jvm.allocatedSince(allocatedBefore), Jvm.gcMillis() - gcMillisBefore);
         Objects.requireNonNull(subject).close();
         subject = null;
     }
 
-    /** Warms up, and then samples until the trial's effort is spent. */
-    static Timing.Fork measure(Trial trial) throws RunnerException {
-        Effort effort = trial.effort;
+    /** Takes one sample. */
+    static Timing.Sample shot(Trial trial) throws RunnerException {
         current = trial;
         try {
-            HeapFit.require(trial);
-            trial.warmUp();
-            List<Timing.Sample> samples = new ArrayList<>();
-            for (long wanted = effort.minSamples(); wanted > 0; ) {
-                samples.addAll(shots((int) wanted));
-                double spent = samples.stream().mapToLong(Timing.Sample::nanos).sum();
-                double missing = (Effort.nanos(effort.seconds()) - spent) / (spent / samples.size());
-                wanted = Math.min((long) Math.ceil(missing), effort.maxSamples() - samples.size());
-            }
-            return new Timing.Fork(samples);
+            Runner jmh = new Runner(new OptionsBuilder()
+                    .include(PassBenchmark.class.getName())
+                    .forks(0)
+                    .warmupIterations(0)
+                    .measurementIterations(1)
+                    .shouldFailOnError(true)
+                    .verbosity(VerboseMode.SILENT)
+                    .build());
+            long nanos = (long) jmh.runSingle().getPrimaryResult().getScore();
+            Counts counts = Objects.requireNonNull(counted);
+            return new Timing.Sample(nanos, counts.admitted(), counts.allocatedBytes(), counts.gcMillis());
         } finally {
             current = null;
         }
-    }
-
-    private static List<Timing.Sample> shots(int count) throws RunnerException {
-        COUNTS.clear();
-        Runner jmh = new Runner(new OptionsBuilder()
-                .include(PassBenchmark.class.getName())
-                .forks(0)
-                .warmupIterations(0)
-                .measurementIterations(count)
-                .shouldFailOnError(true)
-                .verbosity(VerboseMode.SILENT)
-                .build());
-        List<Timing.Sample> samples = new ArrayList<>();
-        for (IterationResult shot : jmh.runSingle().getAggregatedResult().getIterationResults()) {
-            Counts counts = COUNTS.get(samples.size());
-            long nanos = (long) shot.getPrimaryResult().getScore();
-            samples.add(new Timing.Sample(nanos, counts.admitted(), counts.allocatedBytes(), counts.gcMillis()));
-        }
-        return samples;
     }
 }

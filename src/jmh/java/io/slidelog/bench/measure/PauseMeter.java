@@ -22,12 +22,12 @@ final class PauseMeter {
         return new Pause(trial.contender, trial.cell.keys(), meter.longest, meter.longestOwn);
     }
 
-    private static PauseMeter grow(Trial trial, long[][] chunks) {
+    private static PauseMeter grow(Trial trial, Chunks chunks) {
         try (Subject subject = trial.prepare(chunks)) {
-            Pass pass = trial.pass(subject, chunks);
+            Pass pass = trial.pass(subject, chunks.timed());
             PauseMeter meter = new PauseMeter();
-            for (int index = 0; index < chunks.length; index++) {
-                meter.time(subject, pass.chunk(index));
+            for (int index = 0; index < pass.chunks.size(); index++) {
+                meter.time(subject, pass.chunk(index).keys);
             }
             return meter;
         }

@@ -1,6 +1,7 @@
 package io.slidelog.bench.measure;
 
 import io.slidelog.bench.contender.Subject;
+import io.slidelog.bench.plan.Step;
 import io.slidelog.bench.results.Names;
 import io.slidelog.bench.results.Profile;
 import java.io.IOException;

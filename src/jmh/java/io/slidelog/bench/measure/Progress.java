@@ -1,66 +1,53 @@
 package io.slidelog.bench.measure;
 
-import io.slidelog.bench.results.Names;
 import java.io.PrintWriter;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 
-/** Says every few seconds what is running and how long is left. A job is expected to take what its last fork took. */
+/** Says every few seconds what is running and how long is left, by the pace of the steps so far. */
 final class Progress {
     private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private final List<Job> jobs;
+    private final int steps;
+    private final double usualSeconds;
     private final double afterSeconds;
     private final PrintWriter out;
-    private final Map<Job, Double> tookSeconds = new HashMap<>();
-    private long printed = System.nanoTime() - QUIET_NANOS;
-    private long started;
+    private final long began = System.nanoTime();
+    private long printed = began - QUIET_NANOS;
+    private int done;
 
-    /** What jobs took, against their nominal time. Both start at a usual ratio, so that the first job cannot skew it. */
-    private double took = 50;
-
-    private double nominal = 25;
-
-    /** @param afterSeconds the time for what follows the jobs */
-    Progress(List<Job> jobs, double afterSeconds, PrintWriter out) {
-        this.jobs = jobs;
+    /**
+     * @param usualSeconds what a step is expected to take, until the run has a pace of its own
+     * @param afterSeconds the time for what follows the steps
+     */
+    Progress(int steps, double usualSeconds, double afterSeconds, PrintWriter out) {
+        this.steps = steps;
+        this.usualSeconds = usualSeconds;
         this.afterSeconds = afterSeconds;
         this.out = out;
     }
 
-    void starting(int index) {
-        started = System.nanoTime();
-        if (started - printed < QUIET_NANOS) {
-            return;
+    /** Notes that the next step begins. */
+    synchronized void step(String what) {
+        if (System.nanoTime() - printed >= QUIET_NANOS) {
+            print(what);
         }
-        printed = started;
-        Job job = jobs.get(index);
-        String what = job.steps().stream()
-                .map(step -> step.measure() == Measure.TIME ? step.cell().workload() : Names.of(step.measure()))
-                .distinct()
-                .collect(Collectors.joining(", "));
-        print(jobs.size() - index, job.contender() + " (" + what + ")");
+        done = Math.min(steps, done + 1);
     }
 
-    void print(int jobsLeft, String what) {
-        int done = jobs.size() - jobsLeft;
-        long left = Math.round(afterSeconds
-                + jobs.subList(done, jobs.size()).stream()
-                        .mapToDouble(job -> tookSeconds.getOrDefault(job, job.nominalSeconds() * took / nominal))
-                        .sum());
-        out.printf(
-                Locale.ROOT, "[%d/%d] about %d min %02d s left: %s%n", done, jobs.size(), left / 60, left % 60, what);
+    /** Notes that the steps are over, some of them perhaps skipped. */
+    synchronized void after(String what) {
+        done = steps;
+        print(what);
+    }
+
+    private void print(String what) {
+        printed = System.nanoTime();
+        // The first steps are the slowest, so the usual pace counts as if a third of the run had gone at it.
+        double assumed = steps / 3.0 + 1;
+        double pace = ((printed - began) / 1e9 + assumed * usualSeconds) / (done + assumed);
+        long left = Math.round(afterSeconds + (steps - done) * pace);
+        out.printf(Locale.ROOT, "[%d/%d] about %d min %02d s left: %s%n", done, steps, left / 60, left % 60, what);
         out.flush();
-    }
-
-    void finished(int index) {
-        double seconds = (System.nanoTime() - started) / 1e9;
-        tookSeconds.put(jobs.get(index), seconds);
-        took += seconds;
-        nominal += jobs.get(index).nominalSeconds();
     }
 }

@@ -4,73 +4,133 @@ import com.google.common.base.Throwables;
 import io.slidelog.bench.contender.Entrant;
 import io.slidelog.bench.contender.Registry;
 import io.slidelog.bench.contender.UserJars;
-import io.slidelog.bench.results.Names;
-import io.slidelog.bench.results.Skipped;
-import io.slidelog.bench.workload.KeyStreams;
+import io.slidelog.bench.plan.Step;
+import io.slidelog.bench.workload.Traffic;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.io.Serializable;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Arrays;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** The main class of a measuring JVM. It takes its orders from a {@link Mailbox} and leaves each step's outcome there. */
+/** The main class of a measuring JVM. It carries out one order after another from a {@link WorkerProcess}. */
 final class Worker {
-    /** What a failed JVM leaves in its mailbox: a stack trace. */
-    static final String FAILURE = "failure";
+    /** The line that says a reply is in the mailbox. */
+    static final String REPLIED = "[slidelog: replied]";
+
+    /** The order to reply with {@link Facts}. */
+    record SayFacts() implements Serializable {}
 
     /**
-     * One JVM's work.
+     * The order to run a meter.
      *
-     * @param userClass the contender's class if it is from {@code jars}
-     * @param headline the workload whose profiles carry no prefix
+     * @param userClass the contender's class if it is from the user's jars
+     * @param traffic the mailbox's file with the keys
      */
-    record Orders(Job job, @Nullable String userClass, List<String> jars, long seed, String headline)
+    record RunMeter(String contender, @Nullable String userClass, Step step, String traffic, Meter<?> meter)
             implements Serializable {}
 
+    /** How an order turned out. */
+    sealed interface Reply extends Serializable {}
+
+    @SuppressWarnings("serial") // meters return serializable values
+    record Found(Object value) implements Reply {}
+
+    record GaveUp(String reason) implements Reply {}
+
+    record Failed(String stackTrace) implements Reply {}
+
+    /** Stands in for the reply of a JVM that ended first. */
+    record Ended(int status) implements Reply {}
+
     /** What a JVM with the run's flags turns out to be. */
-    record Facts(String collector, long heapBytes) implements Serializable {}
+    record Facts(String jdk, String collector, long heapBytes) implements Serializable {}
 
-    private Worker() {}
+    private final Mailbox mailbox;
+    private final UserJars jars;
 
-    /** Takes the mailbox's folder. With no orders there, it reports its {@link Facts}. */
-    public static void main(String[] args) throws IOException {
-        endWithParent();
+    /** The last order's trial is kept for the next, which is often for another pass over the same keys. */
+    private @Nullable Trial trial;
+
+    private Worker(Mailbox mailbox, UserJars jars) {
+        this.mailbox = mailbox;
+        this.jars = jars;
+    }
+
+    /** Takes the mailbox's folder, and then the user's jars. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        PrintStream out = System.out;
+        BlockingQueue<String> orders = listen();
         Mailbox mailbox = new Mailbox(Path.of(args[0]));
-        int status = 1;
-        try {
-            if (mailbox.has(Mailbox.ORDERS)) {
-                work(mailbox.take(Mailbox.ORDERS, Orders.class), mailbox);
-            } else {
-                mailbox.put(Mailbox.FACTS, facts());
-            }
-            status = 0;
-        } catch (Throwable e) {
-            mailbox.put(FAILURE, Throwables.getStackTraceAsString(origin(e)));
-        } finally {
-            // Not exit: a contender's threads and hooks must not keep this JVM alive.
-            Runtime.getRuntime().halt(status);
+        Worker worker = new Worker(
+                mailbox, new UserJars(Arrays.stream(args).skip(1).map(Path::of).toList()));
+        while (true) {
+            String name = orders.take();
+            mailbox.put(name, worker.reply(name));
+            out.println(REPLIED);
+            out.flush();
         }
     }
 
-    /** The parent never writes to standard input, so it ends only when the parent does, however that dies. */
-    private static void endWithParent() {
-        Thread watch = new Thread(
+    /** Standard input ends when the parent does, however that dies, and this JVM ends with it. */
+    private static BlockingQueue<String> listen() {
+        BlockingQueue<String> lines = new LinkedBlockingQueue<>();
+        Thread listener = new Thread(
                 () -> {
                     try {
-                        System.in.transferTo(OutputStream.nullOutputStream());
-                    } catch (IOException e) {
-                        // A broken pipe says the same.
+                        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
+                                .lines()
+                                .forEach(lines::add);
+                    } finally {
+                        // Not exit: a contender's threads and hooks must not keep this JVM alive.
+                        Runtime.getRuntime().halt(1);
                     }
-                    Runtime.getRuntime().halt(1);
                 },
-                "parent-watch");
-        watch.setDaemon(true);
-        watch.start();
+                "orders");
+        listener.setDaemon(true);
+        listener.start();
+        return lines;
+    }
+
+    private Reply reply(String name) {
+        try {
+            return new Found(mailbox.take(name, Object.class) instanceof RunMeter order ? carryOut(order) : facts());
+        } catch (Throwable e) {
+            return origin(e) instanceof NotMeasured skip
+                    ? new GaveUp(skip.reason())
+                    : new Failed(Throwables.getStackTraceAsString(origin(e)));
+        } finally {
+            // Another JVM's turn comes next, and this one's collector and compiler must not run on into it.
+            if (trial != null) {
+                trial.rest();
+            }
+        }
+    }
+
+    private Object carryOut(RunMeter order) throws IOException, RunnerException {
+        Step step = order.step();
+        if (trial == null
+                || !trial.contender.equals(order.contender())
+                || !trial.cell.equals(step.cell())
+                || !trial.effort.equals(step.effort())) {
+            if (trial != null) {
+                trial.close();
+                trial = null;
+            }
+            Entrant entrant =
+                    order.userClass() == null ? Registry.builtIn(order.contender()) : jars.load(order.userClass());
+            trial = new Trial(entrant, step, mailbox.get(order.traffic(), Traffic.class));
+        }
+        return order.meter().measure(trial);
     }
 
     private static Facts facts() {
@@ -82,54 +142,9 @@ final class Worker {
                 })
                 .distinct()
                 .collect(Collectors.joining(", "));
-        return new Facts(collector, Runtime.getRuntime().maxMemory());
-    }
-
-    private static void work(Orders orders, Mailbox mailbox) throws IOException, RunnerException {
-        Job job = orders.job();
-        try (UserJars jars = new UserJars(orders.jars().stream().map(Path::of).toList())) {
-            Entrant entrant = orders.userClass() != null
-                    ? jars.load(orders.userClass())
-                    : Registry.builtIn().stream()
-                            .filter(builtIn -> builtIn.id().equals(job.contender()))
-                            .findFirst()
-                            .orElseThrow();
-            KeyStreams streams = new KeyStreams(orders.seed(), mailbox.get(Mailbox.TRACE, long[].class));
-            for (int i = 0; i < job.steps().size(); i++) {
-                Step step = job.steps().get(i);
-                List<?> outcome;
-                try (Trial trial = new Trial(entrant, step, streams)) {
-                    outcome = measure(step, trial, mailbox.folder(), orders.headline());
-                } catch (RuntimeException | RunnerException e) {
-                    if (!(origin(e) instanceof NotMeasured skip)) {
-                        throw e;
-                    }
-                    outcome = notMeasured(job.contender(), step, String.valueOf(skip.getMessage()));
-                }
-                mailbox.put(Mailbox.outcome(i), outcome);
-            }
-        }
-    }
-
-    private static List<?> measure(Step step, Trial trial, Path folder, String headline)
-            throws IOException, RunnerException {
-        return switch (step.measure()) {
-            case TIME -> List.of(PassBenchmark.measure(trial));
-            case AUDIT -> List.of(Auditor.measure(trial));
-            case LATENCY -> List.of(LatencyMeter.measure(trial));
-            case PAUSE -> List.of(PauseMeter.measure(trial));
-            case MEMORY -> List.of(MemoryMeter.measure(trial));
-            case PROFILE ->
-                Profiler.measure(trial, folder, step.cell().workload().equals(headline));
-            case REDIS -> throw new IllegalArgumentException("Redis is not measured for each contender");
-        };
-    }
-
-    /** The outcome of a step that was given up. */
-    static List<?> notMeasured(String contender, Step step, String reason) {
-        return step.measure() == Measure.PROFILE
-                ? Profiler.missing(contender, step, reason)
-                : List.of(new Skipped(contender, Names.of(step.measure()), step.cell(), reason));
+        String jdk =
+                System.getProperty("java.vendor") + " " + System.getProperty("java.vm.name") + " " + Runtime.version();
+        return new Facts(jdk, collector, Runtime.getRuntime().maxMemory());
     }
 
     /** The failure itself, from under the wrappers of JMH and the thread pools. */
@@ -138,7 +153,7 @@ final class Worker {
             Throwable[] failures = failure.getCause().getSuppressed();
             return origin(failures.length > 0 ? failures[0] : failure.getCause());
         }
-        return failure instanceof Dispatcher.TaskFailed && failure.getCause() != null
+        return failure instanceof PassThreads.TaskFailed && failure.getCause() != null
                 ? origin(failure.getCause())
                 : failure;
     }

@@ -1,4 +1,4 @@
-/** Plans a run and carries it out in JVMs of its own: timing, audit, latency, memory and profiles. */
+/** Carries out a plan in JVMs of its own: timing, audit, latency, memory and profiles. */
 @NullMarked
 package io.slidelog.bench.measure;
 

@@ -2,39 +2,155 @@ package io.slidelog.bench.workload;
 
 import io.slidelog.Limit;
 import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.commons.rng.UniformRandomProvider;
 
-/** A stream of keys, and the limit and starting state that go with it. */
+/**
+ * A stream of keys, and the limit and starting state that go with it. A new constant here is a new workload everywhere.
+ * The numbers of clients in the descriptions are for a million requests, and shrink or grow with them.
+ */
 public enum Workload {
     /** The headline. */
-    UNIFORM("Random IPv4 addresses, which almost never repeat, on a new limiter."),
+    UNIFORM(
+            "Random IPv4 addresses, which almost never repeat, on a new limiter.",
+            (keys, requests, clients) -> KeySource.traffic(0, requests, keys.anyAddress())),
     /** Every client's second request. */
-    RETURNING("The keys of uniform again, on a limiter that has just seen them once."),
+    RETURNING("The keys of uniform again, on a limiter that has just seen them once.", (keys, requests, clients) -> {
+        long[] once = UNIFORM.traffic(keys, requests, clients).timed();
+        return new Traffic(once, once);
+    }),
+    /** Clients who come back, and stay well under their limit. */
+    REGULARS(
+            "A client for every ten requests, all equally likely, each some 20 requests into its window when the clock starts.",
+            (keys, requests, clients) ->
+                    KeySource.traffic(2 * requests, requests, keys.equallyLikely(regulars(requests)))),
+    /** What a running service sees. */
+    WEB(
+            "As many clients as requests, of Zipf popularity, after twice as many untimed requests: new, returning and refused together.",
+            (keys, requests, clients) -> KeySource.traffic(2 * requests, requests, keys.zipf(requests))),
+    /** Entries expire while their keys stay. */
+    STEADY(
+            "The clients of regulars with a 200 ms window, a window after they began, so that entries expire as fast as they come.",
+            (keys, requests, clients) ->
+                    KeySource.traffic(requests / 2, requests, keys.equallyLikely(regulars(requests))),
+            Trait.IN_FLOW) {
+        @Override
+        public List<Limit> limits(List<Limit> asked) {
+            return within(asked, 200);
+        }
+    },
     /** A few heavy clients and a long tail. */
-    ZIPF("100,000 clients of Zipf popularity (exponent 1), on a new limiter. The busiest are mostly refused."),
+    ZIPF(
+            "100,000 clients of Zipf popularity (exponent 1), on a new limiter. The busiest are mostly refused.",
+            (keys, requests, clients) -> KeySource.traffic(0, requests, keys.zipf(100_000))),
     /** Threads read one key. */
-    HOT("One key on a new limiter, so nearly every request is refused."),
+    HOT(
+            "One key on a new limiter, so nearly every request is refused.",
+            (keys, requests, clients) -> KeySource.traffic(0, requests, i -> keys.address(0))),
     /** Threads fight to write one key. */
-    HOT_OPEN("One key on a new limiter of 65,000 per millisecond, so nearly every request is allowed and written."),
+    HOT_OPEN(
+            "One key on a new limiter of 65,000 per millisecond, so nearly every request is allowed and written.",
+            HOT::traffic) {
+        /** A window of a whole millisecond, because Bucket4j's default clock sees nothing finer. */
+        @Override
+        public List<Limit> limits(List<Limit> asked) {
+            return List.of(new Limit(65_000, Duration.ofMillis(1)));
+        }
+    },
     /** Keys keep expiring. */
-    CHURN("Clients make two requests on average and never return, on a new limiter with a 10 ms window. "
-            + "Every contender pays for evicting them."),
+    CHURN(
+            "Clients make two requests on average and never return, on a new limiter with a 10 ms window. "
+                    + "Every contender pays for evicting them.",
+            (keys, requests, clients) -> {
+                UniformRandomProvider random = keys.random();
+                return KeySource.traffic(0, requests, i -> keys.address(i / 2 + random.nextInt(1_000)));
+            },
+            Trait.EVICTING) {
+        @Override
+        public List<Limit> limits(List<Limit> asked) {
+            return within(asked, 10);
+        }
+    },
+    /** The headline without the cost of growing. */
+    PRESIZED(
+            "The keys of uniform, on a new limiter that was told how many to expect: expectedKeys, or a map's initial capacity.",
+            UNIFORM::traffic,
+            Trait.PRESIZED),
+    /** A service under attack. */
+    FLOOD(
+            "New clients only, with a 100 ms window, at a full table that holds a key for every ten requests. "
+                    + "A new key is refused until an old one has expired; Caffeine drops a live key instead.",
+            (keys, requests, clients) -> KeySource.traffic(requests / 4, requests, keys::address),
+            Trait.EVICTING,
+            Trait.IN_FLOW) {
+        @Override
+        public List<Limit> limits(List<Limit> asked) {
+            return within(asked, 100);
+        }
+
+        @Override
+        public int maxKeys(int requests) {
+            return regulars(requests);
+        }
+    },
     /** The user's access log. */
-    TRACE("An access log's clients in time order, at full speed, on a new limiter. "
-            + "A short log is repeated with new clients each time."),
+    TRACE(
+            "An access log's clients in time order, at full speed, on a new limiter. "
+                    + "A short log is repeated with new clients each time.",
+            (keys, requests, clients) -> KeySource.traffic(
+                    0,
+                    requests,
+                    i -> keys.trace()[i % keys.trace().length] + i / keys.trace().length * KeySource.GOLDEN)),
     /** For the sweep over keys. */
-    CYCLE("A set number of clients that take turns, on a new limiter."),
+    CYCLE(
+            "A set number of clients that take turns, on a new limiter.",
+            (keys, requests, clients) -> KeySource.traffic(0, requests, i -> keys.address(i % clients))),
     /** For the sweep over patterns. */
-    SEQUENTIAL("The keys 0, 1, 2 and so on, on a new limiter."),
+    SEQUENTIAL(
+            "The keys 0, 1, 2 and so on, on a new limiter.",
+            (keys, requests, clients) -> KeySource.traffic(0, requests, i -> i)),
     /** For the sweep over patterns. */
-    HIGH_BITS("Keys that differ only in their highest bits, on a new limiter."),
+    HIGH_BITS(
+            "Keys that differ only in their highest bits, on a new limiter.",
+            (keys, requests, clients) -> KeySource.traffic(0, requests, Long::reverse)),
     /** For the sweep over patterns. */
-    COLLIDING("Keys made to collide under Long.hashCode, SplitMix64, MurmurHash3 and Fibonacci hashing, "
-            + "on a new limiter.");
+    COLLIDING(
+            "Keys made to collide under Long.hashCode, SplitMix64, MurmurHash3 and Fibonacci hashing, on a new limiter.",
+            (keys, requests, clients) -> KeySource.traffic(0, requests, CollidingKeys::key));
+
+    /** What a workload asks for besides its keys and its limit. */
+    public enum Trait {
+        /** Keys expire for good, so every contender must evict them, and the clock runs until it has. */
+        EVICTING,
+        /** The untimed requests go on for a whole window and right up to the timed ones, so that entries of every age are there. */
+        IN_FLOW,
+        /** The limiter is told in advance how many keys it will see. */
+        PRESIZED
+    }
+
+    private interface Generator {
+        Traffic traffic(KeySource keys, int requests, int clients);
+    }
 
     private final String description;
 
-    Workload(String description) {
+    @SuppressWarnings("ImmutableEnumChecker") // A lambda with no state.
+    private final Generator generator;
+
+    @SuppressWarnings("ImmutableEnumChecker") // From Set.of.
+    private final Set<Trait> traits;
+
+    Workload(String description, Generator generator, Trait... traits) {
         this.description = description;
+        this.generator = generator;
+        this.traits = Set.of(traits);
+    }
+
+    /** The workload that is spelled so in results and flags, such as {@code hot-open}. */
+    public static Workload named(String id) {
+        return valueOf(id.toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
     /** Its keys and starting state, for readers of a report. */
@@ -42,13 +158,35 @@ public enum Workload {
         return description;
     }
 
-    /** The limit that it runs under, given the run's. */
-    public Limit limit(Limit asked) {
-        return switch (this) {
-            // A window of a whole millisecond, because Bucket4j's default clock sees nothing finer.
-            case HOT_OPEN -> new Limit(65_000, Duration.ofMillis(1));
-            case CHURN -> new Limit(asked.permits(), Duration.ofMillis(10));
-            default -> asked;
-        };
+    /**
+     * Its keys, for this many timed requests.
+     *
+     * @param clients how many take turns in {@link #CYCLE}; the other workloads ignore it
+     */
+    public Traffic traffic(KeySource keys, int requests, int clients) {
+        return generator.traffic(keys, requests, clients);
+    }
+
+    /** The limits that it runs under, given the run's. */
+    public List<Limit> limits(List<Limit> asked) {
+        return asked;
+    }
+
+    /** The most keys that a limiter may track; zero for no bound. */
+    public int maxKeys(int requests) {
+        return 0;
+    }
+
+    /** Whether it asks for this. */
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    private static int regulars(int requests) {
+        return Math.max(1, requests / 10);
+    }
+
+    private static List<Limit> within(List<Limit> asked, int millis) {
+        return List.of(new Limit(asked.get(0).permits(), Duration.ofMillis(millis)));
     }
 }

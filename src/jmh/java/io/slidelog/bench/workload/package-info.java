@@ -1,4 +1,4 @@
-/** Key streams and access-log readers. It knows no limiter. */
+/** The streams of keys that contenders are measured on. It knows no limiter. */
 @NullMarked
 package io.slidelog.bench.workload;
 

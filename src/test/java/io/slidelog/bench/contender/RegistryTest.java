@@ -1,11 +1,13 @@
 package io.slidelog.bench.contender;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slidelog.Limit;
 import io.slidelog.bench.results.Contender;
 import io.slidelog.local.Design;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,6 +15,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RegistryTest {
     private static final Limit LIMIT = new Limit(3, Duration.ofHours(1));
+
+    private static LimiterSpec spec(List<Limit> limits, int maxKeys, boolean evicting) {
+        return new LimiterSpec(limits, false, 2, false, maxKeys, evicting);
+    }
+
+    private static Subject create(String id, Limit... limits) {
+        return Registry.builtIn(id).factory().apply(spec(List.of(limits), 0, false));
+    }
 
     @Test
     void holdsEveryDesign() {
@@ -33,7 +43,7 @@ class RegistryTest {
                         case "guava" -> 2; // it starts empty
                         default -> 6;
                     };
-            try (Subject subject = entrant.factory().apply(new Setup(LIMIT, 2, evicting))) {
+            try (Subject subject = entrant.factory().apply(spec(List.of(LIMIT), 0, evicting))) {
                 assertThat(subject.admit(new long[] {1, 2, 1, 2, 1, 2, 1, 2, 1, 2}, new boolean[10]))
                         .as(entrant.id())
                         .isEqualTo(expected);
@@ -43,20 +53,67 @@ class RegistryTest {
 
     @Test
     void aSweptPeerDropsOnlyIdleKeys() {
-        PerKey<?> peer = (PerKey<?>) PerKey.of(new Setup(LIMIT, 2, true), Object::new, limiter -> true);
-        peer.tryAcquire(1);
-        peer.tryAcquire(2);
-        peer.evictExpired();
-        peer.tryAcquire(2);
-        peer.evictExpired();
-        assertThat(peer.limiters).containsOnlyKeys(2L);
+        LimiterStore<Object> store = LimiterStore.map(spec(List.of(LIMIT), 0, true), Object::new);
+        Object idle = store.get(1L);
+        Object busy = store.get(2L);
+        store.evictExpired();
+        store.get(2L);
+        store.evictExpired();
+        assertThat(store.get(1L)).isNotSameAs(idle);
+        assertThat(store.get(2L)).isSameAs(busy);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"lock-free", "hash-locked", "token-bucket", "bucket4j", "bucket4j-caffeine", "resilience4j"})
+    void rivalsSayWhatIsLeftOrHowLongToWait(String id) {
+        try (Subject subject = create(id, LIMIT)) {
+            assertThat(subject.decide("a", 2)).isEqualTo(1);
+            assertThat(subject.decide(7, 1)).isEqualTo(2);
+            assertThat(subject.tryAcquire("a")).isTrue();
+            assertThat(Duration.ofNanos(~subject.decide("a", 1)))
+                    .isBetween(Duration.ofMinutes(15), Duration.ofHours(1));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bucket4j", "bucket4j-caffeine"})
+    void aHoldKeepsOnlyWhatWasSpent(String id) {
+        try (Subject subject = create(id, LIMIT)) {
+            assertThat(subject.hold(7, 3, 1)).isTrue();
+            assertThat(subject.hold(7, 3, 1)).isFalse();
+            assertThat(subject.decide(7, 1)).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void severalWindowsAllHoldOrAreRefused() {
+        Limit tighter = new Limit(2, Duration.ofMinutes(30));
+        for (String id : List.of("lock-free", "hash-locked", "bucket4j")) {
+            try (Subject subject = create(id, LIMIT, tighter)) {
+                assertThat(subject.admit(new long[] {1, 1, 1}, new boolean[3]))
+                        .as(id)
+                        .isEqualTo(2);
+            }
+            assertThat(Registry.builtIn(id).describe(List.of(LIMIT, tighter)).code())
+                    .contains("(3600)", "(1800)");
+        }
+        assertThatThrownBy(() -> create("guava", LIMIT, tighter)).hasMessageContaining("several limits");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lock-free", "hash-locked", "bucket4j", "guava", "resilience4j"})
+    void aFullTableRefusesNewKeys(String id) {
+        try (Subject subject = Registry.builtIn(id).factory().apply(spec(List.of(LIMIT), 2, true))) {
+            assertThat(subject.admit(new long[] {1, 2, 3, 4}, new boolean[4])).isEqualTo(2);
+        }
     }
 
     @Test
     void theCodeToPasteHasTheRunsLimit() {
         for (Entrant entrant : Registry.builtIn()) {
             if (entrant.kind().competes()) {
-                assertThat(entrant.describe(LIMIT).code())
+                assertThat(entrant.describe(List.of(LIMIT)).code())
                         .contains("Duration.ofSeconds(3600)")
                         .doesNotContain("$");
             }

@@ -7,19 +7,28 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.slidelog.Limit;
 import io.slidelog.bench.contender.Entrant;
+import io.slidelog.bench.contender.LimiterSpec;
 import io.slidelog.bench.contender.Registry;
-import io.slidelog.bench.contender.Setup;
 import io.slidelog.bench.contender.Subject;
+import io.slidelog.bench.plan.Cells;
+import io.slidelog.bench.plan.Effort;
+import io.slidelog.bench.plan.Measure;
+import io.slidelog.bench.plan.Question;
+import io.slidelog.bench.plan.Step;
 import io.slidelog.bench.results.Audit;
+import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Cell.Dispatch;
 import io.slidelog.bench.results.Contender;
 import io.slidelog.bench.results.Latency;
 import io.slidelog.bench.results.Memory;
+import io.slidelog.bench.results.MemoryInUse;
 import io.slidelog.bench.results.Pause;
 import io.slidelog.bench.results.Timing;
-import io.slidelog.bench.workload.KeyStreams;
+import io.slidelog.bench.workload.KeySource;
+import io.slidelog.bench.workload.Traffic;
 import io.slidelog.bench.workload.Workload;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -38,15 +47,8 @@ class MetersTest {
     private static final Limit SHORT = new Limit(10, Duration.ofMillis(50));
     private static final long STALL_NANOS = 100_000_000;
 
-    private static Entrant of(Function<Setup, Subject> factory) {
+    private static Entrant of(Function<LimiterSpec, Subject> factory) {
         return new Entrant("test", Contender.Kind.USER, Contender.Promise.NONE, "", "", "", factory);
-    }
-
-    private static Entrant builtIn(String id) {
-        return Registry.builtIn().stream()
-                .filter(entrant -> entrant.id().equals(id))
-                .findFirst()
-                .orElseThrow();
     }
 
     private static Trial trial(
@@ -57,8 +59,10 @@ class MetersTest {
             int requests,
             Limit limit,
             Effort effort) {
-        Step step = new Step(Measure.TIME, Cells.cell(workload, dispatch, threads, requests, requests, limit), effort);
-        return new Trial(entrant, step, new KeyStreams(1, new long[0]));
+        Traffic traffic = workload.traffic(new KeySource(1, new long[0]), requests, 0);
+        Cell cell =
+                Cells.of(Question.plain(workload), dispatch, threads, requests, traffic.distinctKeys(), List.of(limit));
+        return new Trial(entrant, new Step(Measure.TIME, cell, effort), traffic);
     }
 
     private static Trial sequential(Entrant entrant, int requests, double seconds) {
@@ -72,7 +76,7 @@ class MetersTest {
     }
 
     private static Entrant stallingAt(long stalledKey) {
-        return of(setup -> key -> {
+        return of(spec -> key -> {
             for (long start = System.nanoTime(); key == stalledKey && System.nanoTime() - start < STALL_NANOS; ) {
                 LockSupport.parkNanos(STALL_NANOS / 100);
             }
@@ -81,7 +85,7 @@ class MetersTest {
     }
 
     private static Entrant retaining(int bytesPerKey) {
-        return of(setup -> {
+        return of(spec -> {
             Map<Long, byte[]> kept = new ConcurrentHashMap<>();
             return key -> kept.computeIfAbsent(key, k -> new byte[bytesPerKey]).length > 0;
         });
@@ -92,7 +96,7 @@ class MetersTest {
     void everyDispatchMakesEachRequestOnceAndPassesOnAFailure(Dispatch dispatch) {
         assumeTrue(dispatch != Dispatch.VIRTUAL || Runtime.version().feature() >= 21);
         AtomicIntegerArray calls = new AtomicIntegerArray(2_500);
-        Entrant counting = of(setup -> key -> calls.incrementAndGet((int) key) == 1 && key % 2 == 0);
+        Entrant counting = of(spec -> key -> calls.incrementAndGet((int) key) == 1 && key % 2 == 0);
         try (Trial trial = trial(counting, Workload.SEQUENTIAL, dispatch, 3, 2_500, LIMIT, Effort.of(0, 0))) {
             assertThat(trial.run(trial.create(), trial.chunks)).isEqualTo(1_250);
             assertThat(calls).containsOnly(1);
@@ -106,15 +110,9 @@ class MetersTest {
     void everySampleStartsFromTheStatedState(Workload workload, long admitted) throws RunnerException {
         System.setProperty("jmh.ignoreLock", "true");
         Limit limit = workload == Workload.HOT ? LIMIT : new Limit(1, Duration.ofHours(1));
-        try (Trial trial = trial(
-                builtIn("lock-free"),
-                workload,
-                Dispatch.DIRECT,
-                2,
-                500,
-                limit,
-                Effort.of(0, 0).sampling(0, 3))) {
-            assertThat(PassBenchmark.measure(trial).samples())
+        try (Trial trial =
+                trial(Registry.builtIn("lock-free"), workload, Dispatch.DIRECT, 2, 500, limit, Effort.of(0, 0))) {
+            assertThat(List.of(PassBenchmark.shot(trial), PassBenchmark.shot(trial), PassBenchmark.shot(trial)))
                     .extracting(Timing.Sample::admitted)
                     .containsExactly(admitted, admitted, admitted);
         }
@@ -123,7 +121,7 @@ class MetersTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
     void theAuditClearsAnExactLimiter(int threads) {
-        Audit audit = audit(builtIn("hash-locked"), threads);
+        Audit audit = audit(Registry.builtIn("hash-locked"), threads);
         assertThat(audit.overAdmissions()).isZero();
         assertThat(audit.earlyRefusals()).isZero();
         assertThat(audit.admitted()).isPositive().isLessThan(audit.requests());
@@ -131,9 +129,10 @@ class MetersTest {
 
     @Test
     void theAuditCatchesALimitThatIsOffByOne() {
-        Function<Integer, Entrant> offBy = more -> of(setup -> builtIn("hash-locked")
+        Function<Integer, Entrant> offBy = more -> of(spec -> Registry.builtIn("hash-locked")
                 .factory()
-                .apply(new Setup(new Limit(SHORT.permits() + more, SHORT.window()), 1, false)));
+                .apply(new LimiterSpec(
+                        List.of(new Limit(SHORT.permits() + more, SHORT.window())), true, 1, false, 0, false)));
         Audit over = audit(offBy.apply(1), 1);
         assertThat(over.overAdmissions()).isPositive();
         assertThat(over.mostInWindow()).isEqualTo(SHORT.permits() + 1);
@@ -185,14 +184,31 @@ class MetersTest {
     }
 
     @Test
-    void stacksLoseThePoolTheKernelsDetailAndThisMachinesPaths() {
-        String collapsed = """
-                Thread.run;Pass.admit;A$$Lambda$7.0x00007f.apply;read_[k];spin_[k] 2
-                Worker.run;Pass.admit;A$$Lambda$9.0x00008e.apply;write_[k] 3
-                /opt/jdk/lib/libjvm.so;G1Copy 4
-                """;
-        assertThat(Stacks.parse(collapsed, false).collapsed())
-                .isEqualTo("Pass.admit;A$$Lambda.apply;kernel_[k] 5\nlibjvm.so;G1Copy 4\n");
-        assertThat(Stacks.parse(collapsed, true).samples()).isEqualTo(5);
+    void memoryInUseCountsTheUntimedRequestsToo() {
+        try (Trial trial = trial(retaining(10_000), Workload.WEB, Dispatch.DIRECT, 1, 5_000, LIMIT, Effort.of(0, 0))) {
+            MemoryInUse memory = MemoryMeter.inUse(trial);
+            assertThat(memory.keys() * memory.admittedPerKey()).isCloseTo(15_000, within(0.1));
+            assertThat(memory.bytesPerKey()).isCloseTo(10_080, within(1_000.0));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"try, long", "try, string", "decide, string", "weighted, long", "hold, string"})
+    void everyCallReachesTheLimiter(String call, String keyType) {
+        try (Trial trial = Trial.of("bucket4j", "hot", call, keyType, 2, 2_000);
+                Subject subject = trial.prepare(trial.chunks)) {
+            // A hold gives half back, and a bucket refills a little meanwhile.
+            long expected = call.equals("hold") ? 200 : 100;
+            assertThat(trial.run(subject, trial.chunks)).isBetween(expected - 15, expected + 25);
+        }
+    }
+
+    @Test
+    void aStringKeyIsANewObjectEachTime() {
+        Chunks.Chunk chunk = new Chunks.Chunk(new long[] {0xC0000202L, 0xC0000202L}, Cell.KeyType.STRING);
+        assertThat(chunk.text(1))
+                .isEqualTo("192.0.2.2")
+                .isEqualTo(chunk.text(0))
+                .isNotSameAs(chunk.text(1));
     }
 }

@@ -22,7 +22,7 @@ class PasteTest {
     private final Runs runs = new Runs();
 
     PasteTest() {
-        Registry.builtIn().forEach(entrant -> runs.contenders.add(entrant.describe(Limit.parse("100/60s"))));
+        Registry.builtIn().forEach(entrant -> runs.contenders.add(entrant.describe(List.of(Limit.parse("100/60s")))));
     }
 
     private String snippet(String id, String language) {

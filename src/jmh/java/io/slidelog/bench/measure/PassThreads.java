@@ -1,10 +1,9 @@
 package io.slidelog.bench.measure;
 
-import io.slidelog.bench.contender.Subject;
+import io.slidelog.bench.measure.Chunks.Chunk;
 import io.slidelog.bench.results.Cell;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -16,12 +15,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 
 /** Carries requests to threads. Its threads outlive the samples, and any task's failure reaches the caller. */
-final class Dispatcher implements AutoCloseable {
+final class PassThreads implements AutoCloseable {
     private final Cell.Dispatch dispatch;
     private final int threads;
     private final ExecutorService pool;
 
-    Dispatcher(Cell.Dispatch dispatch, int threads) {
+    PassThreads(Cell.Dispatch dispatch, int threads) {
         this.dispatch = dispatch;
         this.threads = threads;
         pool = switch (dispatch) {
@@ -62,53 +61,54 @@ final class Dispatcher implements AutoCloseable {
             int thread = i;
             running.add(pool.submit(() -> work.apply(thread)));
         }
-        return running.stream().map(Dispatcher::await).toList();
+        return running.stream().map(PassThreads::await).toList();
     }
 
     private static long claimChunks(Pass pass, AtomicInteger next) {
-        boolean[] answers = new boolean[Pass.CHUNK];
+        boolean[] answers = new boolean[Chunks.SIZE];
         long admitted = 0;
         try {
-            for (int index; (index = next.getAndIncrement()) < pass.chunks.length; ) {
+            for (int index; (index = next.getAndIncrement()) < pass.chunks.size(); ) {
                 admitted += pass.admit(index, answers);
             }
         } finally {
-            next.set(pass.chunks.length); // after a failure, this stops the other threads
+            next.set(pass.chunks.size()); // after a failure, this stops the other threads
         }
         return admitted;
     }
 
     private static long forkAndJoin(Pass pass) {
         long admitted = 0;
-        for (int index = 0; index < pass.chunks.length; index++) {
-            admitted += forkAndJoin(pass.subject, pass.chunk(index));
+        for (int index = 0; index < pass.chunks.size(); index++) {
+            admitted += forkAndJoin(pass, pass.chunk(index));
         }
         return admitted;
     }
 
-    private static int forkAndJoin(Subject subject, long[] keys) {
-        Request[] requests = new Request[keys.length];
-        for (int i = 0; i < keys.length; i++) {
-            requests[i] = new Request(subject, keys[i]);
+    private static int forkAndJoin(Pass pass, Chunk chunk) {
+        Request[] requests = new Request[chunk.keys.length];
+        for (int i = 0; i < requests.length; i++) {
+            requests[i] = new Request(pass, chunk, i);
         }
         ForkJoinTask.invokeAll(requests);
         int admitted = 0;
         for (Request request : requests) {
-            admitted += request.allowed ? 1 : 0;
+            admitted += request.admitted;
         }
         return admitted;
     }
 
     private long startAndJoin(Pass pass) {
         long admitted = 0;
-        for (int index = 0; index < pass.chunks.length; index++) {
-            List<Future<Boolean>> answers = new ArrayList<>(Pass.CHUNK);
-            for (long key : pass.chunk(index)) {
-                Callable<Boolean> request = () -> pass.subject.tryAcquire(key);
-                answers.add(pool.submit(request));
+        for (int index = 0; index < pass.chunks.size(); index++) {
+            List<Future<Integer>> answers = new ArrayList<>(Chunks.SIZE);
+            Chunk chunk = pass.chunk(index);
+            for (int i = 0; i < chunk.keys.length; i++) {
+                int place = i;
+                answers.add(pool.submit(() -> pass.ask(chunk, place, place + 1)));
             }
-            for (Future<Boolean> answer : answers) {
-                admitted += await(answer) ? 1 : 0;
+            for (Future<Integer> answer : answers) {
+                admitted += await(answer);
             }
         }
         return admitted;
@@ -141,18 +141,20 @@ final class Dispatcher implements AutoCloseable {
 
     @SuppressWarnings("serial") // never serialized
     private static final class Request extends RecursiveAction {
-        private final Subject subject;
-        private final long key;
-        private boolean allowed;
+        private final Pass pass;
+        private final Chunk chunk;
+        private final int place;
+        private int admitted;
 
-        Request(Subject subject, long key) {
-            this.subject = subject;
-            this.key = key;
+        Request(Pass pass, Chunk chunk, int place) {
+            this.pass = pass;
+            this.chunk = chunk;
+            this.place = place;
         }
 
         @Override
         protected void compute() {
-            allowed = subject.tryAcquire(key);
+            admitted = pass.ask(chunk, place, place + 1);
         }
     }
 }

@@ -2,11 +2,11 @@ package io.slidelog.bench.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slidelog.bench.measure.Verdict.Call;
+import io.slidelog.bench.measure.AuditScore.Call;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class VerdictTest {
+class AuditScoreTest {
     private static Call allowed(long at) {
         return new Call(at, at, true);
     }
@@ -15,21 +15,21 @@ class VerdictTest {
         return new Call(at, at, false);
     }
 
-    private static Verdict twoPerTen(Call... calls) {
-        return Verdict.of(List.of(calls), 2, 10);
+    private static AuditScore twoPerTen(Call... calls) {
+        return AuditScore.of(List.of(calls), 2, 10);
     }
 
     @Test
     void theWindowIsOpenAtItsStart() {
-        assertThat(twoPerTen(allowed(0), allowed(5), refused(9), allowed(10))).isEqualTo(new Verdict(4, 3, 0, 0, 2));
-        assertThat(twoPerTen(allowed(0), allowed(5), allowed(9))).isEqualTo(new Verdict(3, 3, 1, 0, 3));
-        assertThat(twoPerTen(allowed(0), allowed(5), refused(10))).isEqualTo(new Verdict(3, 2, 0, 1, 2));
+        assertThat(twoPerTen(allowed(0), allowed(5), refused(9), allowed(10))).isEqualTo(new AuditScore(4, 3, 0, 0, 2));
+        assertThat(twoPerTen(allowed(0), allowed(5), allowed(9))).isEqualTo(new AuditScore(3, 3, 1, 0, 3));
+        assertThat(twoPerTen(allowed(0), allowed(5), refused(10))).isEqualTo(new AuditScore(3, 2, 0, 1, 2));
     }
 
     @Test
     void callsAtOneInstantAllCount() {
         assertThat(twoPerTen(allowed(3), allowed(3), allowed(3), allowed(3), refused(3)))
-                .isEqualTo(new Verdict(5, 4, 2, 0, 4));
+                .isEqualTo(new AuditScore(5, 4, 2, 0, 4));
     }
 
     @Test

@@ -11,13 +11,13 @@ import java.util.List;
  * admission is over the limit only if it completes more than the limit of admissions that lie wholly inside one window.
  * A refusal is early only if the admissions that could possibly have been in its window fall short of the limit.
  */
-record Verdict(long requests, long admitted, long overAdmissions, long earlyRefusals, long mostInWindow) {
-    static final Verdict NOTHING = new Verdict(0, 0, 0, 0, 0);
+record AuditScore(long requests, long admitted, long overAdmissions, long earlyRefusals, long mostInWindow) {
+    static final AuditScore NOTHING = new AuditScore(0, 0, 0, 0, 0);
 
     /** One call, between two readings of nanoseconds since the audit began. */
     record Call(long start, long end, boolean allowed) {}
 
-    static Verdict of(List<Call> calls, long permits, long windowNanos) {
+    static AuditScore of(List<Call> calls, long permits, long windowNanos) {
         List<Call> admitted = calls.stream()
                 .filter(Call::allowed)
                 .sorted(Comparator.comparingLong(Call::end))
@@ -40,7 +40,7 @@ record Verdict(long requests, long admitted, long overAdmissions, long earlyRefu
                 .filter(call -> !call.allowed())
                 .filter(call -> atMost(starts, call.end()) - atMost(ends, call.start() - windowNanos) < permits)
                 .count();
-        return new Verdict(calls.size(), ends.length, over, early, most);
+        return new AuditScore(calls.size(), ends.length, over, early, most);
     }
 
     /** How many of the sorted values are at most {@code bound}. */
@@ -54,8 +54,8 @@ record Verdict(long requests, long admitted, long overAdmissions, long earlyRefu
     }
 
     /** The verdict on both keys. */
-    Verdict and(Verdict other) {
-        return new Verdict(
+    AuditScore and(AuditScore other) {
+        return new AuditScore(
                 requests + other.requests,
                 admitted + other.admitted,
                 overAdmissions + other.overAdmissions,

@@ -1,4 +1,4 @@
-package io.slidelog.bench.measure;
+package io.slidelog.bench.plan;
 
 /** What a run can find out. */
 public enum Measure {

@@ -1,0 +1,112 @@
+package io.slidelog.bench.contender;
+
+import io.github.bucket4j.Bandwidth;
+import io.github.bucket4j.Bucket;
+import io.github.bucket4j.ConsumptionProbe;
+import io.github.bucket4j.local.LocalBucketBuilder;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import io.github.resilience4j.ratelimiter.internal.AtomicRateLimiter;
+import io.slidelog.Limit;
+import java.time.Duration;
+import java.util.List;
+
+/** How each peer's limiter is made and asked. Whatever can be shared between keys is, and none waits for a permit. */
+final class PeerCalls {
+    private PeerCalls() {}
+
+    static final class Bucket4j implements PerKey.Library<Bucket> {
+        private final Bandwidth[] bandwidths;
+
+        Bucket4j(List<Limit> limits) {
+            bandwidths = limits.stream()
+                    .map(limit -> Bandwidth.builder()
+                            .capacity(limit.permits())
+                            .refillGreedy(limit.permits(), limit.window())
+                            .build())
+                    .toArray(Bandwidth[]::new);
+        }
+
+        @Override
+        public Bucket get() {
+            LocalBucketBuilder builder = Bucket.builder();
+            for (Bandwidth bandwidth : bandwidths) {
+                builder.addLimit(bandwidth);
+            }
+            return builder.build();
+        }
+
+        @Override
+        public boolean tryAcquire(Bucket bucket) {
+            return bucket.tryConsume(1);
+        }
+
+        @Override
+        public long decide(Bucket bucket, int permits) {
+            ConsumptionProbe probe = bucket.tryConsumeAndReturnRemaining(permits);
+            return probe.isConsumed() ? probe.getRemainingTokens() : ~probe.getNanosToWaitForRefill();
+        }
+
+        @Override
+        public boolean hold(Bucket bucket, int permits, int spent) {
+            boolean allowed = bucket.tryConsume(permits);
+            if (allowed) {
+                bucket.addTokens(permits - spent);
+            }
+            return allowed;
+        }
+    }
+
+    static final class Guava implements PerKey.Library<com.google.common.util.concurrent.RateLimiter> {
+        private final double perSecond;
+
+        Guava(Limit limit) {
+            perSecond = limit.permits() * 1e9 / limit.window().toNanos();
+        }
+
+        @Override
+        public com.google.common.util.concurrent.RateLimiter get() {
+            return com.google.common.util.concurrent.RateLimiter.create(perSecond);
+        }
+
+        @Override
+        public boolean tryAcquire(com.google.common.util.concurrent.RateLimiter limiter) {
+            return limiter.tryAcquire();
+        }
+
+        /** It can tell neither what is left nor how long to wait, so it is let off with yes or no. */
+        @Override
+        public long decide(com.google.common.util.concurrent.RateLimiter limiter, int permits) {
+            return limiter.tryAcquire(permits) ? 0 : ~0L;
+        }
+    }
+
+    static final class Resilience4j implements PerKey.Library<AtomicRateLimiter> {
+        private final RateLimiterConfig config;
+
+        Resilience4j(Limit limit) {
+            config = RateLimiterConfig.custom()
+                    .limitForPeriod((int) limit.permits())
+                    .limitRefreshPeriod(limit.window())
+                    .timeoutDuration(Duration.ZERO)
+                    .build();
+        }
+
+        /** This is what {@code RateLimiter.of} builds. Only this type tells the wait. */
+        @Override
+        public AtomicRateLimiter get() {
+            return new AtomicRateLimiter("client", config);
+        }
+
+        @Override
+        public boolean tryAcquire(AtomicRateLimiter limiter) {
+            return limiter.acquirePermission();
+        }
+
+        @Override
+        public long decide(AtomicRateLimiter limiter, int permits) {
+            return limiter.acquirePermission(permits)
+                    ? Math.max(0, limiter.getMetrics().getAvailablePermissions())
+                    : ~limiter.getDetailedMetrics().getNanosToWait();
+        }
+    }
+}
