@@ -28,12 +28,19 @@ final class LogFlags {
     @Option(
             names = "--key-field",
             paramLabel = "NAME",
-            description = "The client's JSON path, or its CSV column by name or number; in a Common log, user.")
+            description = "The client's JSON path, or its CSV column by name or number; in a Common log, user or a"
+                    + " word's number. With api_key,address a request that has no key counts by its address.")
     private @Nullable String keyField;
+
+    @Option(
+            names = "--log-format",
+            paramLabel = "NAME",
+            description = "Reads only the lines of one format: " + LogOptions.FORMATS + ".")
+    private @Nullable String format;
 
     /** Equal to {@link LogOptions#DEFAULT} if none of the flags was given. */
     LogOptions options() {
-        return new LogOptions(timeField, keyField, forwardedPlace(), ipv6Prefix);
+        return new LogOptions(timeField, keyField, forwardedPlace(), ipv6Prefix, format);
     }
 
     private int forwardedPlace() {

@@ -11,45 +11,120 @@ import java.util.regex.Pattern;
 
 /** Gives every spelling of a client the same name. Addresses are parsed as literals: nothing is looked up. */
 final class ClientNames {
-    static final int MAX_CHARS = 4096;
-
     private static final CharMatcher PADDING =
             CharMatcher.whitespace().or(CharMatcher.is('"')).precomputed();
+    private static final CharMatcher WRAPPING = CharMatcher.anyOf("\"() ").precomputed();
+    private static final CharMatcher DELIMITERS = CharMatcher.anyOf("\";|{").precomputed();
     private static final Splitter LIST = Splitter.on(',').trimResults(PADDING).omitEmptyStrings();
     private static final Pattern BRACKETS = Pattern.compile("\\[([^]]++)](?::\\d{1,5})?");
     private static final Pattern PORT = Pattern.compile("(.+):\\d{1,5}");
+    private static final Pattern IPV6 = Pattern.compile(
+            "(?=.*?::|(?:[^:]*+:){7})\\[?\\p{XDigit}*+(?:[.:]\\p{XDigit}*+){2,10}(?:%[\\w-]++)?(?:]:?\\d*+)?");
 
     /** A host needs a dot to lose its port, for keys such as user:42 and user:43 are two clients. */
     private static final Pattern HOST = Pattern.compile("localhost|[\\w-]++\\.[\\w.-]++");
 
+    private static final Pattern HOST_NAME = Pattern.compile("(?=[^:]*?[a-zA-Z])(?:" + HOST + ")(?::\\d++)?");
+
     private final LogOptions options;
+    private final List<LogField> keys;
+    private final boolean wantsPeer;
     private long unusedLists;
     private long guessedLists;
+    private long fallbacks;
 
-    ClientNames(LogOptions options) {
-        this.options = options;
+    /** With {@code wantsPeer}, the caller walks the forwarded lists itself, and wants the hop nearest to the server. */
+    ClientNames(WantedFields wanted, boolean wantsPeer) {
+        options = wanted.options();
+        keys = wanted.keys();
+        this.wantsPeer = wantsPeer;
     }
 
+    /** Whether the text is an IP address, perhaps with a port, or a list whose last entry is one. */
+    static boolean endsInAddress(String text) {
+        String last = text.length() < 3 ? "" : unwrapped(text.substring(text.lastIndexOf(',') + 1));
+        int dots = 0;
+        for (int i = 0; i < last.length(); i++) {
+            char c = last.charAt(i);
+            if (c == '.') {
+                dots++;
+            } else if (c < '0' || c > '9') {
+                boolean ended = c == ':' || c == ']';
+                if (i > 0 || c != '[') {
+                    return (ended && dots == 3)
+                            || (last.indexOf(':') >= 0 && IPV6.matcher(last).matches());
+                }
+            }
+        }
+        return dots == 3;
+    }
+
+    static boolean isHostName(String word) {
+        return HOST_NAME.matcher(word).matches();
+    }
+
+    /** False for a word that also holds the cells before it in a row of CSV. */
+    static boolean isWholeClient(String word) {
+        String text = unwrapped(word);
+        int comma = text.indexOf(',');
+        return DELIMITERS.matchesNoneOf(text)
+                && (comma < 0 || !Character.isDigit(text.charAt(0)) || endsInAddress(text.substring(0, comma)));
+    }
+
+    static String unwrapped(String word) {
+        return WRAPPING.trimFrom(word);
+    }
+
+    /** The name of an entry's client, or empty if it has none. */
     String of(LogEntry entry) throws UnreadableLine {
-        boolean beside = LogEntry.isPresent(entry.forwarded()) && options.keyField() == null;
-        boolean asked = options.forwarded() != LogOptions.PEER;
-        String text = PADDING.trimFrom(beside && asked ? entry.forwarded() : entry.client());
-        unusedLists += beside && !asked ? 1 : 0;
+        if (keys.isEmpty()) {
+            return address(entry);
+        }
+        for (int place = 0; place < keys.size(); place++) {
+            LogField key = keys.get(place);
+            String value = entry.get(key);
+            boolean isAddress = WantedFields.isAddress(key);
+            String name = value.isEmpty() && isAddress ? address(entry) : name(value);
+            if (!name.isEmpty()) {
+                fallbacks += place > 0 ? 1 : 0;
+                // Keys of different kinds are different clients, even with equal text.
+                boolean mayCollide = keys.size() > 1 && !isAddress && (place > 0 || endsInAddress(name));
+                return mayCollide ? checked(key.names().get(0) + ":" + name) : name;
+            }
+        }
+        return "";
+    }
+
+    private String address(LogEntry entry) throws UnreadableLine {
+        String list = wantsPeer ? "" : entry.get(LogField.FORWARDED);
+        if (!list.isEmpty() && options.forwarded() != LogOptions.PEER) {
+            return name(list);
+        }
+        String name = name(entry.client());
+        unusedLists += list.isEmpty() || list.equals(name) || list.equals(entry.client()) ? 0 : 1;
+        return name;
+    }
+
+    private String name(String field) throws UnreadableLine {
+        String text = PADDING.trimFrom(field);
         if (text.indexOf(',') >= 0) {
             List<String> hops = LIST.splitToList(text);
+            int place = wantsPeer ? 1 : options.forwarded();
+            boolean asked = place != LogOptions.PEER;
             // A comma in a name, as in "Acme, Inc.", makes no list. Proxies write on the right, so look there.
             if (!hops.isEmpty() && (asked || isHost(hops.get(hops.size() - 1)) || isHost(hops.get(0)))) {
                 guessedLists += asked ? 0 : 1;
-                text = hops.get(asked ? Math.max(0, hops.size() - options.forwarded()) : 0);
+                text = hops.get(asked ? Math.max(0, hops.size() - place) : 0);
             }
         }
-        if (!LogEntry.isPresent(text)) {
-            throw new UnreadableLine("its client is empty");
+        return LogEntry.isPresent(text) ? canonical(checked(text)) : "";
+    }
+
+    private static String checked(String name) throws UnreadableLine {
+        if (name.length() > TextTable.MAX_CHARS) {
+            throw new UnreadableLine("its client is longer than " + TextTable.MAX_CHARS + " characters");
         }
-        if (text.length() > MAX_CHARS) {
-            throw new UnreadableLine("its client is longer than " + MAX_CHARS + " characters");
-        }
-        return canonical(text);
+        return name;
     }
 
     private boolean isHost(String hop) {
@@ -59,7 +134,9 @@ final class ClientNames {
 
     private String canonical(String text) {
         if (text.indexOf(':') < 0) {
-            return text;
+            return text.startsWith("[") && endsInAddress(text)
+                    ? text.substring(1).replace("]", "")
+                    : text;
         }
         Matcher brackets = BRACKETS.matcher(text);
         String bare = withoutZone(brackets.matches() ? brackets.group(1) : text);
@@ -104,6 +181,10 @@ final class ClientNames {
         if (guessedLists > 0) {
             notes.add("Where the client is a forwarded list its first entry was used (lines: " + guessedLists
                     + "). Clients can forge that one; --forwarded counts from the right.");
+        }
+        if (fallbacks > 0) {
+            notes.add("Lines without the first field of --key-field were counted by a later one (lines: " + fallbacks
+                    + ").");
         }
     }
 }

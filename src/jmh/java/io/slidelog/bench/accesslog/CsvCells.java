@@ -29,6 +29,11 @@ final class CsvCells {
         records = open();
     }
 
+    /** Whether the line has this delimiter at all. */
+    boolean splits(String line) {
+        return line.contains(format.getDelimiterString());
+    }
+
     /** The cells of a row, or none if it ends inside quotes. */
     List<String> split(String line) {
         row = line + "\n";

@@ -1,81 +1,122 @@
 package io.slidelog.bench.accesslog;
 
-import com.google.common.primitives.Ints;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The layout of one table: its delimiter, and the columns of time and client. */
+/** One table: either each row is a request, or it is a log service's export, with a whole line in one column. */
 final class CsvLogFormat {
     private static final String DELIMITERS = ",;\t|";
-    private static final Pattern UNIT_IN_BRACKETS = Pattern.compile("(?i)\\((s|seconds|utc)\\)");
 
     /** A shorter number may count seconds from some start, or be anything else. */
     private static final int FULL_TIME_CHARS = 10;
 
-    private final CsvCells cells;
-    private final LogTimes times = new LogTimes();
-    private final List<String> header;
-    private final int time;
-    private final int client;
-    private final int forwarded;
-    private final int date;
-    private final int unit;
-    private final String name;
+    /** In {@code 09:00:00,123 INFO ready} the comma is a decimal one. */
+    private static final Pattern AFTER_SECONDS = Pattern.compile("\\d{3}\\W*?\\s.*");
 
-    private CsvLogFormat(CsvCells cells, List<String> header, int time, int client, LogFields fields) {
+    private final CsvCells cells;
+    private final List<String> header;
+    private final int stamp;
+    private @Nullable LogColumns columns;
+    private int enclosed;
+
+    /** Tells a cell that is a request by itself, while the first rows may still show this to be an export. */
+    private @Nullable Predicate<String> isRequest;
+
+    private int rows;
+
+    private CsvLogFormat(CsvCells cells, List<String> header, @Nullable LogColumns columns, int enclosed) {
         this.cells = cells;
         this.header = header;
-        this.time = time;
-        this.client = client;
-        forwarded = column(header, fields.forwarded());
-        date = column(header, List.of("date"));
-        unit = LogFields.unit(title(time));
-        name = LogFields.describe("CSV", title(time), title(client));
+        this.columns = columns;
+        this.enclosed = enclosed;
+        stamp = LogColumns.find(LogColumns.titles(header), LogField.TIME);
     }
 
-    /** The layout that this line gives as a header, or as a row whose columns the user has named by number. */
-    static Optional<CsvLogFormat> named(String line, LogFields fields) {
-        for (CsvCells cells : splitters(line)) {
-            List<String> row = cells.split(line);
-            int time = column(row, fields.times());
-            int client = column(row, fields.clients());
-            if (time >= 0 && client >= 0 && time != client) {
-                List<String> header = new LogTimes().isTime(row.get(time)) ? List.of() : row;
-                return Optional.of(new CsvLogFormat(cells, header, time, client, fields));
+    /** Finds the table that a line starts. */
+    static final class Finder {
+        private static final int ROWS_STUDIED = 200;
+
+        private final List<CsvCells> splitters =
+                DELIMITERS.chars().mapToObj(c -> new CsvCells((char) c)).toList();
+        private final WantedFields wanted;
+        private final Predicate<String> isRequest;
+
+        Finder(WantedFields wanted, Predicate<String> isRequest) {
+            this.wanted = wanted;
+            this.isRequest = isRequest;
+        }
+
+        /** The table of which this line is the header, or a row whose columns the user has named by number. */
+        @Nullable
+        CsvLogFormat named(String line) {
+            for (CsvCells cells : splitters) {
+                List<String> row = cells.splits(line) ? cells.split(line) : List.of();
+                List<String> titles = LogColumns.titles(row);
+                LogColumns columns = LogColumns.named("csv", "CSV", row, wanted);
+                if (columns != null) {
+                    var table = new CsvLogFormat(cells, columns.isHeader(row) ? row : List.of(), columns, -1);
+                    table.isRequest = wanted.keys().isEmpty() && !LogColumns.namesKey(row) ? isRequest : null;
+                    // Beside a message, host is the machine that wrote it.
+                    if (table.isRequest == null
+                            || LogColumns.find(titles, LogField.LINE) < 0
+                            || LogColumns.find(titles, LogField.ADDRESS, LogField.NAME) >= 0) {
+                        return table;
+                    }
+                }
+                int enclosed = LogColumns.find(titles, LogField.LINE);
+                if (enclosed >= 0 && LogColumns.find(titles, LogField.TIME) >= 0) {
+                    var table = new CsvLogFormat(cells, row, null, enclosed);
+                    table.isRequest = isRequest;
+                    return table;
+                }
+            }
+            return null;
+        }
+
+        /** The export without a known header of which this is a row. */
+        @Nullable
+        CsvLogFormat export(String line) {
+            for (CsvCells cells : splitters) {
+                int enclosed = cells.splits(line) || line.startsWith("\"") ? request(cells.split(line), isRequest) : -1;
+                if (enclosed >= 0) {
+                    return new CsvLogFormat(cells, List.of(), null, enclosed);
+                }
+            }
+            return null;
+        }
+
+        /** The table without a header, if this row has two cells and only one of them can be the time. */
+        @Nullable
+        CsvLogFormat pair(String line) {
+            LogTimes times = new LogTimes();
+            for (CsvCells cells : splitters) {
+                List<String> row = cells.splits(line) ? cells.split(line) : List.of();
+                if (row.size() != 2 || AFTER_SECONDS.matcher(row.get(1)).matches()) {
+                    continue;
+                }
+                boolean first = times.isTime(row.get(0));
+                boolean second = times.isTime(row.get(1));
+                boolean firstInFull = first && row.get(0).length() >= FULL_TIME_CHARS;
+                boolean secondInFull = second && row.get(1).length() >= FULL_TIME_CHARS;
+                if (firstInFull != secondInFull || (first && !second)) {
+                    var table = new CsvLogFormat(cells, List.of(), LogColumns.pair(secondInFull ? 1 : 0), -1);
+                    table.isRequest = isRequest;
+                    return table;
+                }
+            }
+            return null;
+        }
+    }
+
+    private static int request(List<String> row, Predicate<String> isRequest) {
+        for (int column = 0; column < row.size(); column++) {
+            if (isRequest.test(row.get(column))) {
+                return column;
             }
         }
-        return Optional.empty();
-    }
-
-    /** The layout of a table without a header, if this row has two cells and only one of them can be the time. */
-    static Optional<CsvLogFormat> guessed(String line, LogFields fields) {
-        LogTimes times = new LogTimes();
-        for (CsvCells cells : splitters(line)) {
-            List<String> row = cells.split(line);
-            if (row.size() != 2) {
-                continue;
-            }
-            boolean first = times.isTime(row.get(0));
-            boolean second = times.isTime(row.get(1));
-            boolean firstInFull = first && row.get(0).length() >= FULL_TIME_CHARS;
-            boolean secondInFull = second && row.get(1).length() >= FULL_TIME_CHARS;
-            if (firstInFull != secondInFull || (first && !second)) {
-                int time = secondInFull ? 1 : 0;
-                return Optional.of(new CsvLogFormat(cells, List.of(), time, 1 - time, fields));
-            }
-        }
-        return Optional.empty();
-    }
-
-    private static List<CsvCells> splitters(String line) {
-        return DELIMITERS
-                .chars()
-                .filter(delimiter -> line.indexOf(delimiter) >= 0)
-                .mapToObj(delimiter -> new CsvCells((char) delimiter))
-                .toList();
+        return -1;
     }
 
     /** Whether the line could be a row of some table. */
@@ -94,24 +135,6 @@ final class CsvLogFormat {
         return true;
     }
 
-    /** The index of the best of {@code names}, each a title or a number from 1; or -1. */
-    private static int column(List<String> row, List<String> names) {
-        List<String> titles = row.stream()
-                .map(title -> LogFields.plain(UNIT_IN_BRACKETS.matcher(title).replaceAll("")))
-                .toList();
-        for (String name : names) {
-            int number = Objects.requireNonNullElse(Ints.tryParse(name), titles.indexOf(name) + 1);
-            if (number >= 1 && number <= row.size()) {
-                return number - 1;
-            }
-        }
-        return -1;
-    }
-
-    private String title(int column) {
-        return header.isEmpty() ? "column " + (column + 1) : header.get(column);
-    }
-
     /** Whether the line is this table's header. */
     boolean isHeader(String line) {
         return !header.isEmpty() && cells.split(line).equals(header);
@@ -119,22 +142,25 @@ final class CsvLogFormat {
 
     /** Null if the row ends inside quotes, and so may go on in the next line. */
     @Nullable
-    LogEntry read(String line) throws UnreadableLine {
+    LineContent read(String line) throws UnreadableLine {
         List<String> row = cells.split(line);
         if (row.isEmpty()) {
             return null;
         }
-        if (row.size() <= Math.max(time, client)) {
+        if (isRequest != null && row.size() > 1) {
+            int found = request(row, isRequest);
+            if (found >= 0) {
+                enclosed = found;
+                columns = null;
+            }
+            isRequest = found >= 0 || ++rows == Finder.ROWS_STUDIED ? null : isRequest;
+        }
+        if (columns != null) {
+            return columns.read(row);
+        }
+        if (row.size() <= enclosed || row.equals(header)) {
             throw new UnreadableLine("it has too few columns");
         }
-        String when = row.get(time);
-        if (when.indexOf(':') == 1 || when.indexOf(':') == 2) {
-            when = (cell(row, date) + " " + when).strip();
-        }
-        return new LogEntry(name, times.parse(when, unit), row.get(client), cell(row, forwarded));
-    }
-
-    private static String cell(List<String> row, int column) {
-        return column >= 0 && column < row.size() ? row.get(column) : "";
+        return new LineContent.Enclosed(row.get(enclosed), LogColumns.cell(row, stamp), true);
     }
 }

@@ -1,157 +1,283 @@
 package io.slidelog.bench.accesslog;
 
 import java.io.IOException;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the lines of one file into entries.
+ * Takes the lines of one file out of their envelopes and offers them to the formats. It tells how each line can be read;
+ * {@link FormatChoice} then judges those readings together. The lines inside a JSON or CSV envelope go to a parser of
+ * their own, so any envelope may hold any format.
  *
- * <p>Each line is told by its own shape, so a log whose format changed midway loses nothing. Only a table has state: its
- * layout, from the header on, and a row whose quotes are still open. Such a row is given up as soon as a line is a request
- * by itself, so a row that was cut short costs no other.
+ * <p>A row of CSV may go on over several lines while its quotes are open. Such a row is given up as soon as a line is a
+ * request by itself, so a row that was cut short costs no other.
  */
 final class LogParser {
     private static final int MAX_ROW_LINES = 100;
+    private static final int MAX_DEPTH = 4;
+    private static final int LINES_STUDIED = 1000;
+    private static final int SHORTEST_REQUEST = 20;
 
     /** Where the entries and the unreadable lines go. */
     interface Sink {
-        void accept(LogEntry entry) throws UnreadableLine, IOException;
+        void accept(LogEntry entry, LogLine line) throws UnreadableLine, IOException;
 
-        void skip(long number, String line, String reason);
+        void skip(LogLine line, String reason);
     }
 
+    private final WantedFields wanted;
     private final Sink sink;
-    private final CommonLogFormat common;
+    private final int depth;
+    private final Envelopes envelopes = new Envelopes();
+    private final List<LineFormat> formats;
     private final JsonLogFormat json;
-    private final LogFields columns;
+    private final CsvLogFormat.Finder tables;
+    private @Nullable LogParser inner;
+
+    /** The first lines, which wait until the formats have studied them. Null after that. */
+    private @Nullable List<LogLine> waiting = new ArrayList<>();
+
+    private int waitingChars;
     private @Nullable CsvLogFormat table;
+    private boolean tableHasPrefix;
     private boolean mayGuess;
-    private String openRow = "";
-    private long openRowNumber;
+    private @Nullable LogLine openRow;
     private int openRowLines;
+    private long lastNumber;
+    private @Nullable String junk;
+    private String junkReason = "";
 
-    LogParser(LogOptions options, Sink sink) {
+    LogParser(WantedFields wanted, Sink sink, int depth) {
+        this.wanted = wanted;
         this.sink = sink;
-        common = new CommonLogFormat(options);
-        json = new JsonLogFormat(options);
-        columns = LogFields.csv(options);
-        mayGuess = options.timeField() == null && options.keyField() == null;
+        this.depth = depth;
+        formats = LineFormat.all(wanted);
+        json = new JsonLogFormat(wanted, this::isRequest);
+        tables = new CsvLogFormat.Finder(wanted, this::isRequest);
+        mayGuess = wanted.options().timeField() == null && wanted.keys().isEmpty();
     }
 
-    void parse(LogLines lines) throws IOException {
-        for (String line = lines.next(); line != null; line = lines.next()) {
-            try {
-                if (line.length() > LogLines.MAX_CHARS) {
-                    throw new UnreadableLine("it is longer than " + LogLines.MAX_CHARS + " characters");
-                }
-                if (!(openRowLines > 0 && continuesRow(line)) && !CsvLogFormat.isEmptyRow(line)) {
-                    parse(line, lines.number());
-                }
-            } catch (UnreadableLine e) {
-                sink.skip(lines.number(), line, String.valueOf(e.getMessage()));
-            }
-        }
-        giveUpRow();
-    }
-
-    private void parse(String line, long number) throws UnreadableLine, IOException {
-        if (table == null) {
-            LogEntry entry = standalone(line);
-            if (entry != null) {
-                mayGuess = false;
-                sink.accept(entry);
-                return;
-            }
-            table = CsvLogFormat.named(line, columns)
-                    .or(() -> mayGuess ? CsvLogFormat.guessed(line, columns) : Optional.empty())
-                    .orElseThrow(() -> new UnreadableLine(
-                            CsvLogFormat.hasDelimiter(line)
-                                    ? "it is in no known format; if it is CSV, no header names a time and a key"
-                                            + " column (name them with --time-field and --key-field)"
-                                    : "it is in no known format"));
-        }
-        LogEntry entry;
-        try {
-            entry = table.read(line);
-        } catch (UnreadableLine notARow) {
-            outsideTable(line, notARow);
+    void add(LogLine line) throws IOException {
+        lastNumber = line.number();
+        if (waiting == null) {
+            parse(line);
             return;
         }
-        if (entry != null) {
-            sink.accept(entry);
+        waiting.add(line);
+        waitingChars += line.text().length();
+        if (waiting.size() == LINES_STUDIED || waitingChars > LogLines.MAX_CHARS) {
+            study();
+        }
+    }
+
+    void finish() throws IOException {
+        study();
+        giveUpRow("a quote is never closed");
+        envelopes.unfinished().forEach(part -> sink.skip(new LogLine(lastNumber, part, ""), "its end is missing"));
+        if (inner != null) {
+            inner.finish();
+        }
+    }
+
+    private void study() throws IOException {
+        List<LogLine> lines = Objects.requireNonNullElse(waiting, List.of());
+        waiting = null;
+        List<String> texts = lines.stream()
+                .map(new Envelopes()::open)
+                .filter(Objects::nonNull)
+                .map(LogLine::text)
+                .toList();
+        formats.forEach(format -> format.study(texts));
+        for (LogLine line : lines) {
+            parse(line);
+        }
+    }
+
+    private void parse(LogLine line) throws IOException {
+        // Junk often repeats, and need not be offered to every format again.
+        if (line.text().equals(junk) && openRow == null) {
+            sink.skip(line, junkReason);
+            return;
+        }
+        junk = null;
+        try {
+            if (line.text().length() > LogLines.MAX_CHARS) {
+                throw new UnreadableLine("it is longer than " + LogLines.MAX_CHARS + " characters");
+            }
+            if ((openRow != null && continuesRow(openRow, line)) || CsvLogFormat.isEmptyRow(line.text())) {
+                return;
+            }
+            LogLine bare = table == null || tableHasPrefix ? envelopes.open(line) : line;
+            if (bare == null || bare.text().isEmpty()) {
+                return;
+            }
+            if (table == null) {
+                outsideTable(line, bare, null);
+            } else {
+                row(table, line, bare);
+            }
+        } catch (UnreadableLine e) {
+            sink.skip(line, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void row(CsvLogFormat table, LogLine line, LogLine row) throws UnreadableLine, IOException {
+        LineContent content;
+        try {
+            content = table.read(row.text());
+        } catch (UnreadableLine notARow) {
+            LogLine bare = tableHasPrefix ? row : envelopes.open(line);
+            if (bare != null) {
+                outsideTable(line, bare, notARow);
+            }
+            return;
+        }
+        if (content != null) {
+            take(content, line);
         } else {
-            openRow = line;
-            openRowNumber = number;
+            openRow = row;
             openRowLines = 1;
         }
     }
 
-    private @Nullable LogEntry standalone(String line) throws UnreadableLine {
-        String text = line.strip();
-        if (text.startsWith("[{")) {
-            throw new UnreadableLine("it is a JSON array: write one object per line, as jq -c '.[]' does");
-        }
-        return text.startsWith("{") ? json.read(text) : common.read(text);
-    }
-
-    /** Takes a line that is no row as a header, perhaps of another table, or as a line of another format. */
-    private void outsideTable(String line, UnreadableLine notARow) throws UnreadableLine, IOException {
-        Optional<CsvLogFormat> next = CsvLogFormat.named(line, columns).filter(found -> found.isHeader(line));
-        if (next.isPresent()) {
-            table = next.get();
+    /** Reads a line that is no row of the current table: a request, a header, or the first row of another table. */
+    private void outsideTable(LogLine line, LogLine bare, @Nullable UnreadableLine notARow)
+            throws UnreadableLine, IOException {
+        if (bare.text().startsWith("#") && formats.stream().anyMatch(format -> format.takesHeader(bare.text()))) {
             return;
         }
-        LogEntry entry = standalone(line);
-        if (entry == null) {
-            throw notARow;
+        LineContent content = standalone(bare);
+        if (content != null) {
+            mayGuess = false;
+            take(content, line);
+        } else if (!startsTable(line, line) && (bare.text().equals(line.text()) || !startsTable(line, bare))) {
+            junk = line.text();
+            junkReason = notARow != null ? String.valueOf(notARow.getMessage()) : unknown(bare.text());
+            sink.skip(line, junkReason);
         }
-        sink.accept(entry);
     }
 
-    /** Adds the line to the open row and returns true, or gives the row up. */
-    private boolean continuesRow(String line) throws IOException {
-        if (table == null
-                || openRowLines == MAX_ROW_LINES
-                || openRow.length() > LogLines.MAX_CHARS
-                || isRequest(table, line)) {
-            giveUpRow();
+    private String unknown(String text) {
+        if (depth > 0) {
+            return "its message is in no known format, and it has no client field that is known"
+                    + " (name one with --key-field)";
+        }
+        return CsvLogFormat.hasDelimiter(text)
+                ? "it is in no known format; if it is CSV, no header names a time and a key"
+                        + " column (name them with --time-field and --key-field)"
+                : "it is in no known format";
+    }
+
+    private boolean startsTable(LogLine line, LogLine row) throws UnreadableLine, IOException {
+        CsvLogFormat found = tables.named(row.text());
+        if (found == null && table == null) {
+            found = tables.export(row.text());
+            found = found == null && mayGuess ? tables.pair(row.text()) : found;
+        }
+        boolean header = found != null && found.isHeader(row.text());
+        if (found == null || (table != null && !header)) {
             return false;
         }
-        openRow += "\n" + line;
-        openRowLines++;
-        try {
-            LogEntry entry = table.read(openRow);
-            if (entry != null) {
-                sink.accept(entry);
-                openRowLines = 0;
-            }
-        } catch (UnreadableLine e) {
-            skipRow(String.valueOf(e.getMessage()));
+        table = found;
+        tableHasPrefix = !row.equals(line);
+        if (!header) {
+            row(found, line, row);
         }
         return true;
     }
 
-    private boolean isRequest(CsvLogFormat table, String line) {
-        try {
-            return table.read(line) != null || standalone(line) != null;
-        } catch (UnreadableLine notARow) {
-            try {
-                return standalone(line) != null;
-            } catch (UnreadableLine e) {
-                return false;
+    private @Nullable LineContent standalone(LogLine line) throws UnreadableLine {
+        if (line.text().startsWith("[{")
+                || line.text().equals("{")
+                || line.text().equals("[")) {
+            throw new UnreadableLine("it starts a JSON array or indented JSON, which must be alone in its file");
+        }
+        if (line.text().startsWith("{")) {
+            return json.read(line.text());
+        }
+        for (int i = 0; i < formats.size() && line.text().length() >= SHORTEST_REQUEST; i++) {
+            LogEntry entry = formats.get(i).read(line);
+            if (entry != null) {
+                return entry;
+            }
+        }
+        return null;
+    }
+
+    private void take(LineContent content, LogLine line) throws UnreadableLine, IOException {
+        if (content instanceof LogEntry entry) {
+            sink.accept(entry, line);
+        } else if (content instanceof LineContent.Enclosed enclosed) {
+            if (depth == MAX_DEPTH) {
+                throw new UnreadableLine("it has envelopes more than " + MAX_DEPTH + " deep");
+            }
+            inner = inner == null ? new LogParser(wanted, sink, depth + 1) : inner;
+            String text = Objects.requireNonNullElse(envelopes.join("json", enclosed.text(), enclosed.whole()), "");
+            // An object in an export may be indented over several lines.
+            for (String part :
+                    text.startsWith("{") ? List.of(text) : text.lines().toList()) {
+                inner.add(new LogLine(line.number(), LogLines.uncoloured(part), enclosed.stamp()));
             }
         }
     }
 
-    private void giveUpRow() {
-        skipRow("a quote is never closed");
+    /** Whether the text is a request by itself. Any time will do for its envelope's. */
+    private boolean isRequest(String text) {
+        try {
+            LogLine bare = text.length() < SHORTEST_REQUEST
+                    ? null
+                    : new Envelopes().open(new LogLine(0, LogLines.uncoloured(text), "0"));
+            LineContent content = bare == null ? null : standalone(bare);
+            return content instanceof LineContent.Enclosed enclosed ? isRequest(enclosed.text()) : content != null;
+        } catch (UnreadableLine e) {
+            return false;
+        }
     }
 
-    private void skipRow(String reason) {
-        if (openRowLines > 0) {
-            openRow.lines().filter(line -> !line.isBlank()).forEach(line -> sink.skip(openRowNumber, line, reason));
-            openRowLines = 0;
+    /** Adds the line to the open row and returns true, or gives the row up. */
+    private boolean continuesRow(LogLine start, LogLine line) throws IOException {
+        if (table == null
+                || openRowLines == MAX_ROW_LINES
+                || start.text().length() > LogLines.MAX_CHARS
+                || isWholeRow(table, line.text())
+                || isRequest(line.text())) {
+            giveUpRow("a quote is never closed");
+            return false;
+        }
+        LogLine longer = new LogLine(start.number(), start.text() + "\n" + line.text(), start.stamp());
+        openRow = longer;
+        openRowLines++;
+        try {
+            LineContent content = table.read(longer.text());
+            if (content != null) {
+                take(content, longer);
+                openRow = null;
+            }
+        } catch (UnreadableLine e) {
+            giveUpRow(String.valueOf(e.getMessage()));
+        }
+        return true;
+    }
+
+    private boolean isWholeRow(CsvLogFormat table, String line) {
+        try {
+            LineContent content = table.read(line);
+            return content instanceof LineContent.Enclosed enclosed ? isRequest(enclosed.text()) : content != null;
+        } catch (UnreadableLine notARow) {
+            return false;
+        }
+    }
+
+    private void giveUpRow(String reason) {
+        LogLine row = openRow;
+        if (row != null) {
+            row.text()
+                    .lines()
+                    .filter(part -> !part.isBlank())
+                    .forEach(part -> sink.skip(new LogLine(row.number(), part, ""), reason));
+            openRow = null;
         }
     }
 }

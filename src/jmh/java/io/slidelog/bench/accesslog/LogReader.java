@@ -1,22 +1,19 @@
 package io.slidelog.bench.accesslog;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.ZipException;
-import org.agrona.collections.IntArrayList;
-import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the requests of one or more files, and keeps account of what it could not read. Good for one reading. */
@@ -25,111 +22,173 @@ final class LogReader implements LogParser.Sink {
 
     private static final int MAX_FORMATS = 8;
     private static final long FIRST_YEARS_NANOS = TimeUnit.DAYS.toNanos(3650);
-    private static final String FORMATS = "The formats are Common and Combined logs, JSON Lines from nginx, Caddy or"
-            + " Traefik, and CSV with a time and a key column; plain or gzipped.";
+    private static final String FORMATS = "The formats are Common and Combined logs, JSON Lines from nginx, Caddy,"
+            + " Traefik and the clouds, CSV with a time and a key column, and the logs of HAProxy, Envoy, Istio, ALB,"
+            + " ELB, CloudFront, S3, IIS, Squid and Heroku.";
 
-    private final LogOptions options;
+    private record Skipped(String source, long number, String reason, String words) {}
+
+    private final WantedFields wanted;
     private final int maxRequests;
     private final ClientNames names;
-    private final ClientTable table = new ClientTable();
-    private final Set<String> formats = new LinkedHashSet<>();
+    private final LoggedRequests requests;
+    private final List<String> sources = new ArrayList<>();
+    private final Map<String, AccessLog.Sample> formats = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
-    private LongArrayList times = new LongArrayList();
-    private IntArrayList clients = new IntArrayList();
     private String source = "";
-    private long skipped;
-    private long earlyTimes;
-    private String firstReason = "";
-    private @Nullable String firstSkipped;
-    private @Nullable String secondReason;
+    private FormatChoice choice = new FormatChoice("");
 
-    LogReader(LogOptions options, int maxRequests) {
-        this.options = options;
+    /** For each line of the current file, the index of its group in the choice. */
+    private IntPages groups = new IntPages();
+
+    private long skipped;
+    private long keyless;
+    private @Nullable Skipped firstSkipped;
+    private @Nullable Skipped secondReason;
+
+    LogReader(LogOptions options, AccessLog.Details details, int maxRequests) {
         this.maxRequests = maxRequests;
-        names = new ClientNames(options);
+        wanted = WantedFields.of(options, details.fields());
+        names = new ClientNames(
+                wanted, details.fields().contains(LogField.FORWARDED) && options.forwarded() == LogOptions.PEER);
+        requests = new LoggedRequests(details);
     }
 
     AccessLog read(List<Path> files, InputStream standardInput) throws IOException {
         for (Path file : files) {
             if (file.toString().equals("-")) {
-                read("standard input", standardInput);
+                unpack("standard input", standardInput);
             } else if (Files.isDirectory(file)) {
                 throw new IOException(file + " is a folder: name the log files in it");
             } else {
                 try (InputStream in = Files.newInputStream(file)) {
-                    read(String.valueOf(file.getFileName()), in);
+                    unpack(Printable.ascii(String.valueOf(file.getFileName()), 100), in);
                 }
             }
         }
-        if (times.isEmpty()) {
+        if (requests.isEmpty()) {
+            String empty = skipped == 0 ? "The log is empty, or only a header. " : "";
             // The first line may be a title, and then only a later one shows what is wrong with the rest.
-            throw new IOException(Stream.of("no readable line. " + FORMATS, firstSkipped, secondReason)
-                    .filter(Objects::nonNull)
+            throw new IOException(Stream.concat(
+                            Stream.of("no readable line. " + (keyless > 0 ? keylessAdvice() : empty + FORMATS)),
+                            Stream.of(firstSkipped, secondReason)
+                                    .filter(Objects::nonNull)
+                                    .map(Skipped::words))
                     .collect(Collectors.joining(System.lineSeparator() + "  ")));
         }
         return finish();
     }
 
-    private void read(String name, InputStream in) throws IOException {
-        source = Printable.ascii(name, 100);
-        try {
-            LogLines lines = new LogLines(in);
-            new LogParser(options, this).parse(lines);
-            if (lines.metNonText()) {
-                notes.add("Bytes that are not UTF-8 were ignored in " + source
-                        + ". If clients' names differ in such bytes, convert the file to UTF-8.");
+    private void unpack(String name, InputStream in) throws IOException {
+        sources.add(name);
+        Archives.unpack(name, in, this::readPlain);
+    }
+
+    private void readPlain(String name, InputStream in) throws IOException {
+        source = name;
+        choice = new FormatChoice(name);
+        int start = requests.lines();
+        LogLines lines = new LogLines(name, in);
+        LogParser parser = new LogParser(wanted, this, 0);
+        for (LogLine line = lines.next(); line != null; line = lines.next()) {
+            parser.add(line);
+        }
+        parser.finish();
+        keepChosen(start);
+        if (lines.metNonText()) {
+            notes.add("Bytes that are not UTF-8 were ignored in " + source
+                    + ". If clients' names differ in such bytes, convert the file to UTF-8.");
+        }
+    }
+
+    private void keepChosen(int start) throws LogRefused {
+        List<FormatChoice.Group> chosen = choice.chosen();
+        for (FormatChoice.Group group : choice.groups()) {
+            if (!chosen.contains(group)) {
+                skip(group.firstLine, "it is not like the requests in this file");
+                skipped += group.lines - 1;
+                IntStream.range(start, requests.lines())
+                        .filter(line -> groups.get(line) == group.index)
+                        .forEach(requests::drop);
+            } else if (formats.size() < MAX_FORMATS) {
+                formats.putIfAbsent(group.layout.words(), group.first);
             }
-        } catch (EOFException | ZipException e) {
-            throw new IOException(
-                    source + " is a damaged or unfinished gzip file; to replay what is left, pipe it through zcat", e);
         }
+        groups = new IntPages();
     }
 
     @Override
-    public void accept(LogEntry entry) throws UnreadableLine, IOException {
+    public void accept(LogEntry entry, LogLine line) throws UnreadableLine, IOException {
+        String format = wanted.options().format();
+        if (format != null && !format.equals(entry.layout().format())) {
+            throw new UnreadableLine("its format is " + entry.layout().format() + ", not " + format);
+        }
         String name = names.of(entry);
-        if (times.size() == maxRequests) {
-            throw new IOException("the log has more than " + maxRequests + " requests: replay a part of it");
+        if (name.isEmpty()) {
+            // An application's remark without a key is no request that lacks one.
+            keyless += entry.layout().evidence() != LogLayout.Evidence.WEAK
+                            || !entry.client().isEmpty()
+                    ? 1
+                    : 0;
+            throw new UnreadableLine(wanted.keys().isEmpty() ? "its client is empty" : "it has no key");
         }
-        clients.addInt(table.number(name));
-        times.addLong(entry.epochNanos());
-        earlyTimes += entry.epochNanos() < FIRST_YEARS_NANOS ? 1 : 0;
-        if (formats.size() < MAX_FORMATS) {
-            formats.add(entry.format());
+        if (requests.lines() == maxRequests) {
+            throw new LogRefused("the log has more than " + maxRequests + " requests: replay a part of it");
         }
+        groups.set(requests.lines(), choice.count(entry, name, line));
+        requests.add(entry, name);
     }
 
     @Override
-    public void skip(long number, String line, String reason) {
-        if (skipped++ == 0) {
-            firstSkipped = describe(number, line, reason);
-            firstReason = reason;
-        } else if (secondReason == null && !reason.equals(firstReason)) {
-            secondReason = describe(number, line, reason);
+    public void skip(LogLine line, String reason) {
+        skipped++;
+        // Lines inside envelopes, and those that the choice leaves out, are reported after later ones.
+        if (firstSkipped == null || (firstSkipped.source.equals(source) && line.number() < firstSkipped.number)) {
+            firstSkipped = describe(line, reason);
+        } else if (secondReason == null && !reason.equals(firstSkipped.reason)) {
+            secondReason = describe(line, reason);
         }
     }
 
-    private String describe(long number, String line, String reason) {
-        return "line " + number + " of " + source + ": " + reason + ": " + Printable.ascii(line, 200);
+    private Skipped describe(LogLine line, String reason) {
+        return new Skipped(
+                source,
+                line.number(),
+                reason,
+                "line " + line.number() + " of " + source + ": " + reason + ": " + Printable.ascii(line.text(), 200));
+    }
+
+    private String keylessAdvice() {
+        String key = wanted.options().keyField();
+        String count = (keyless == 1 ? "1 request has" : keyless + " requests have") + " no key";
+        if (key == null || wanted.keys().stream().anyMatch(WantedFields::isAddress)) {
+            return count + ", and cannot be replayed. If another field has one, list both, as in"
+                    + " --key-field api_key,address.";
+        }
+        String shown = Printable.ascii(key, 40);
+        return count + " in " + shown + ", and cannot be replayed. To fall back to the address, pass --key-field "
+                + shown + ",address; with --rules, write key: [header:NAME, address].";
     }
 
     private AccessLog finish() {
         names.addNotes(notes);
+        if (keyless > 0) {
+            notes.add(keylessAdvice());
+        }
+        long earlyTimes = IntStream.range(0, requests.lines())
+                .mapToLong(requests::time)
+                .filter(time -> time >= 0 && time < FIRST_YEARS_NANOS)
+                .count();
         if (earlyTimes > 0) {
             notes.add("Times before 1980 were met (lines: " + earlyTimes + "). A small number is read as seconds"
                     + " since 1970, unless its field is named like time_ms.");
         }
-        // Each list goes before the next copy is made, which keeps the peak of memory down.
-        table.seal();
-        long[] allTimes = times.toLongArray();
-        times = new LongArrayList();
-        int[] allClients = clients.toIntArray();
-        clients = new IntArrayList();
-        return new AccessLog(
-                allTimes,
-                allClients,
-                table,
-                new AccessLog.Reading(
-                        List.copyOf(formats), skipped, Optional.ofNullable(firstSkipped), List.copyOf(notes)));
+        return requests.sorted(new AccessLog.Reading(
+                List.copyOf(sources),
+                List.copyOf(formats.keySet()),
+                List.copyOf(formats.values()),
+                skipped,
+                Optional.ofNullable(firstSkipped).map(Skipped::words),
+                List.copyOf(notes)));
     }
 }

@@ -48,6 +48,17 @@ final class LogTimes {
         return lastNanos;
     }
 
+    /** The unit that a name such as {@code time_ms} gives its numbers, for {@link #parse}. */
+    static int unit(String name) {
+        String plain = LogField.plain(name);
+        return plain.endsWith("ms") ? 3 : plain.endsWith("us") ? 6 : plain.endsWith("ns") ? 9 : BY_SIZE;
+    }
+
+    /** Puts the date before a time that is only a time of day. */
+    static String dated(String date, String time) {
+        return time.indexOf(':') == 1 || time.indexOf(':') == 2 ? (date + " " + time).strip() : time;
+    }
+
     boolean isTime(String text) {
         try {
             parse(text, BY_SIZE);

@@ -178,7 +178,7 @@ class AccessLogTest {
                         .orElseThrow())
                 .contains("longer than 1048576")
                 .hasSizeLessThan(400);
-        String longest = "\u20ac".repeat(ClientNames.MAX_CHARS);
+        String longest = "\u20ac".repeat(TextTable.MAX_CHARS);
         AccessLog log = read("time,key\n1," + longest + "\n2," + longest + "x\n");
         assertThat(requests(log)).containsExactly("1970-01-01T00:00:01Z " + longest);
         assertThat(log.reading().firstSkipped().orElseThrow()).contains("longer than 4096");
@@ -188,7 +188,8 @@ class AccessLogTest {
     void tooManyRequestsAreRefused() {
         var in = new ByteArrayInputStream(COMMON.repeat(2).getBytes(UTF_8));
         assertThatIOException()
-                .isThrownBy(() -> new LogReader(LogOptions.DEFAULT, 3).read(List.of(Path.of("-")), in))
+                .isThrownBy(() ->
+                        new LogReader(LogOptions.DEFAULT, AccessLog.Details.NONE, 3).read(List.of(Path.of("-")), in))
                 .withMessageContaining("more than 3 requests");
     }
 

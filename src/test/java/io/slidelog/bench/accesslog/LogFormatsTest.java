@@ -18,11 +18,11 @@ class LogFormatsTest {
     private static final String NINE = "2025-03-04T09:00:00Z ";
 
     private static LogOptions forwarded(int place) {
-        return new LogOptions(null, null, place, 128);
+        return new LogOptions(null, null, place, 128, null);
     }
 
     private static LogOptions fields(String time, String key) {
-        return new LogOptions(time, key, LogOptions.PEER, 128);
+        return new LogOptions(time, key, LogOptions.PEER, 128, null);
     }
 
     @ParameterizedTest
@@ -142,7 +142,7 @@ class LogFormatsTest {
     void anIpv6PrefixJoinsANetwork() throws IOException {
         String text = "time,ip\n1,2001:db8:0:1ff::1\n2,[2001:db8:0:100::2]:80\n3,2001:db8:0:200::1\n4,192.0.2.1\n";
         assertThat(read(text).clients()).isEqualTo(4);
-        assertThat(requests(read(text, new LogOptions(null, null, LogOptions.PEER, 56))))
+        assertThat(requests(read(text, new LogOptions(null, null, LogOptions.PEER, 56, null))))
                 .map(request -> request.substring(21))
                 .containsExactly("2001:db8:0:100::/56", "2001:db8:0:100::/56", "2001:db8:0:200::/56", "192.0.2.1");
     }
