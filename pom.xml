@@ -746,6 +746,9 @@
               <parameter>
                 <excludes>
                   <exclude>io.slidelog.internal</exclude>
+                  <!-- Java makes the members of an interface public, though no user could name these interfaces. -->
+                  <exclude>io.slidelog.adaptive.Rule</exclude>
+                  <exclude>io.slidelog.redis.Window</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
