@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import one.profiler.AsyncProfiler;
 
 /**
@@ -40,6 +41,8 @@ final class Profiler {
     private static final int PASSES_BEFORE_EMPTY = 3;
     private static final double LONGEST_SECONDS = 30;
 
+    private static final AtomicBoolean USED = new AtomicBoolean();
+
     private final Trial trial;
     private final AsyncProfiler profiler;
     private final Path folder;
@@ -66,6 +69,9 @@ final class Profiler {
             throw new NotMeasured("async-profiler could not be loaded: " + cause);
         }
         HeapFit.require(trial);
+        if (USED.getAndSet(true)) {
+            throw new IllegalStateException("a second cell's profiles would hold lock events: give it a new JVM");
+        }
         trial.warmUp();
         Profiler session = new Profiler(trial, profiler, folder, headline ? "" : trial.cell.workload() + "-");
         List<Profile> profiles = new ArrayList<>();
