@@ -1,5 +1,6 @@
 package io.slidelog.bench;
 
+import io.slidelog.bench.page.Output;
 import io.slidelog.bench.results.Profile;
 import io.slidelog.bench.results.ResultsFile;
 import java.io.IOException;
@@ -90,7 +91,8 @@ final class OutputFolder {
             swap(fresh, staging.resolve("old"));
         } catch (IOException | RuntimeException e) {
             throw new IOException(
-                    "the results could not be put in place (" + e + "); what was written is in " + fresh, e);
+                    "the results could not be put in place (" + Output.cause(e) + "); what was written is in " + fresh,
+                    e);
         }
         FileUtils.deleteDirectory(staging.toFile());
     }

@@ -7,6 +7,7 @@ import io.slidelog.Tools;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +47,7 @@ class FailedWriteTest {
         shell.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         shell.environment().put("DIR", folder.toString());
         Process process = shell.start();
-        String errors = new String(process.getErrorStream().readAllBytes(), java.nio.charset.StandardCharsets.UTF_8);
+        String errors = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(process.waitFor()).as(errors).isEqualTo(2);
         return errors;
     }
@@ -65,7 +66,8 @@ class FailedWriteTest {
 
         assertThat(failure("ulimit -f 8; bench report \"$DIR\""))
                 .hasLineCount(1)
-                .contains("cannot write", "index.html");
+                .contains("cannot write", "index.html")
+                .doesNotContain("Exception");
         assertThat(folder.resolve("index.html")).hasBinaryContent(page);
         assertThat(files()).isEqualTo(before);
     }

@@ -67,7 +67,7 @@ class OutputFolderTest {
         previousRun();
         put(out, "flame/b", "a file where a folder must go");
         assertThatThrownBy(() -> new OutputFolder(out).replace(OutputFolderTest::newRun))
-                .hasMessageContaining("unfinished-");
+                .hasMessageContainingAll("b is not a folder", "unfinished-");
         assertThat(Files.readString(out.resolve("index.html"))).isEqualTo(RELEASED_PAGE);
         assertThat(out.resolve("flame/a/cpu.collapsed")).hasContent("old");
         assertThat(out.resolve("results.json")).content().contains("formatVersion");

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -33,8 +35,18 @@ public final class Output {
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             FileUtils.deleteQuietly(draft.toFile());
-            throw new IOException("cannot write " + file + " (" + e + "); any earlier one is untouched", e);
+            throw new IOException("cannot write " + file + " (" + cause(e) + "); any earlier one is untouched", e);
         }
+    }
+
+    /** Why a write failed, in words. For the commonest faults, the JDK's own message is a bare path. */
+    public static String cause(Exception e) {
+        if (e instanceof FileAlreadyExistsException) {
+            return e.getMessage() + " is not a folder";
+        }
+        return e instanceof AccessDeniedException
+                ? "permission denied"
+                : Objects.requireNonNullElse(e.getMessage(), e.toString());
     }
 
     /**
