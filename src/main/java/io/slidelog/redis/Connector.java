@@ -121,6 +121,27 @@ final class Connector implements AutoCloseable {
         return attempt;
     }
 
+    /**
+     * Fails if the server answers with TLS where {@code uri} has none, or the other way round. Such a server merely hangs
+     * up or stays silent, as in an outage, so only a try tells. The try sends no password.
+     */
+    CompletableFuture<Void> checkScheme(RedisURI uri) {
+        RedisURI other = RedisURI.Builder.redis(uri.getHost(), uri.getPort())
+                .withSsl(!uri.isSsl())
+                .build();
+        return open(other)
+                .thenCompose(StatefulRedisConnection::closeAsync)
+                .handle((closed, error) -> error == null || NoAnswer.cameFromServer(error))
+                .thenCompose(answered -> answered
+                        ? CompletableFuture.failedFuture(new NoAnswer(
+                                NoAnswer.Reason.MISTAKE,
+                                "Redis at " + Uris.address(uri)
+                                        + (uri.isSsl()
+                                                ? " has no TLS, so use redis://"
+                                                : " wants TLS, so use rediss://")))
+                        : CompletableFuture.completedFuture(null));
+    }
+
     /** Opens a connection on which {@code listener} hears these channels. */
     CompletableFuture<StatefulRedisConnection<String, String>> subscribe(
             RedisURI uri, RedisPubSubListener<String, String> listener, String... channels) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crowds {
     /** Enough to keep a connection busy with one key that is allowed. */
-    private static final int ON_THEIR_WAY = 128;
+    static final int ON_THEIR_WAY = 128;
 
     /** A call, as a crowd sees it. */
     abstract static class Member {

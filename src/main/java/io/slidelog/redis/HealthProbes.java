@@ -66,11 +66,8 @@ final class HealthProbes {
     /** Returns any failure that may pass by itself. */
     private @Nullable NoAnswer rejectMistakes(List<Probe> probes) {
         NoAnswer failure = worstFailure(probes, settings.startTimeout());
-        if (failure != null && failure.getCause() instanceof LinkageError linkage) {
-            throw linkage;
-        }
-        if (failure != null && failure.reason == NoAnswer.Reason.MISTAKE) {
-            throw new IllegalArgumentException(failure.getMessage());
+        if (failure != null) {
+            failure.throwIfMistake();
         }
         return failure;
     }

@@ -104,7 +104,26 @@ final class NoAnswer extends Exception {
         String message = server + ": " + words.replaceFirst("(?s), with args beginning with.*", "");
         return advice == null
                 ? new NoAnswer(Reason.OUTAGE, message, replied ? words : "", null)
-                : new NoAnswer(Reason.MISTAKE, message + ". " + advice + ".", replied ? words : "", null);
+                : new NoAnswer(
+                        Reason.MISTAKE,
+                        message.replaceFirst("\\.$", "") + ". " + advice + ".",
+                        replied ? words : "",
+                        null);
+    }
+
+    /** At start-up, a mistake stops the program. */
+    void throwIfMistake() {
+        if (getCause() instanceof LinkageError linkage) {
+            throw linkage;
+        }
+        if (reason == Reason.MISTAKE) {
+            throw new IllegalArgumentException(getMessage());
+        }
+    }
+
+    /** Whether the server understood enough to send an error or a certificate. */
+    static boolean cameFromServer(Throwable failure) {
+        return isCertificateRejected(failure) || find(RedisCommandExecutionException.class, failure) != null;
     }
 
     static boolean isCertificateRejected(Throwable failure) {

@@ -29,6 +29,18 @@ import org.jspecify.annotations.Nullable;
  * <p>A decision is one script call on the server's clock, to the microsecond, and is never sent again once it may have
  * run. No call throws because Redis is down: {@link Builder#whenDown(WhenDown)} answers instead. After {@link #close()},
  * calls throw {@link IllegalStateException}.
+ *
+ * <p>Limits are not stored in Redis, so {@link #changeLimits} reaches only this limiter and its local stand-in. Call it on
+ * every instance. Until then each judges the one shared count by its own limits, and forgets a charge after its own
+ * longest window. A window longer than any before makes the call walk through the servers' keys to put off their expiry,
+ * which blocks the caller and needs the right to {@code SCAN}. If that fails, the new limits hold all the same, and a
+ * warning is logged. The fixed window can change only to windows that some plan was built with.
+ *
+ * <p>A refund rewrites the log entries that came after its hold, so it costs more the busier the key has been since. A
+ * settle or a reset that Redis does not answer is counted as a fallback, and is not repeated. A reset voids holds until an
+ * hour after the longest window has passed.
+ *
+ * <p>Futures complete on one of the store's two workers, so hand slow work on to an executor of your own.
  */
 public interface RedisLimiter extends RateLimiter {
     /** Starts a limiter's settings. It needs a {@link Builder#limit}, and a {@link Builder#store} or a {@link Builder#uri}. */
@@ -52,25 +64,6 @@ public interface RedisLimiter extends RateLimiter {
     @Override
     default RedisLimiter plan(String name) {
         return (RedisLimiter) RateLimiter.super.plan(name);
-    }
-
-    /**
-     * {@inheritDoc}
-     *
-     * <p>Limits are not stored in Redis, so this reaches only this limiter and its local stand-in. Call it on every
-     * instance. Until then each judges the one shared count by its own limits, and forgets a charge after its own longest
-     * window.
-     *
-     * <p>A window longer than any before makes this call walk through the servers' keys, to put off their expiry. That
-     * needs the right to {@code SCAN}, and blocks the caller. If it fails, the new limits hold all the same, and a warning
-     * is logged.
-     *
-     * @throws IllegalArgumentException also if the algorithm is the fixed window, and a window is one that no plan was
-     *     built with
-     */
-    @Override
-    default void changeLimits(List<Limit> limits) {
-        RateLimiter.super.changeLimits(limits);
     }
 
     /** Settings for a {@link RedisLimiter}. A bad or repeated setting is rejected at once, a bad URI by {@link #build}. */

@@ -66,7 +66,7 @@ final class Router implements AutoCloseable {
         try {
             NoAnswer.await(withTopology(Topology::start), Deadline.in(startTimeout.toNanos()));
         } catch (NoAnswer e) {
-            // A single server has no map. Any other failure meets the probes next, which report it.
+            e.throwIfMistake(); // An outage meets the probes next, which report it.
         }
     }
 

@@ -51,7 +51,17 @@ final class SlotMap implements Topology {
 
     @Override
     public CompletableFuture<?> start() {
-        return CompletableFuture.allOf(seeds.stream().map(this::refresh).toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(seeds.stream().map(this::greet).toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** A server that is no cluster has no map, which is fine. One that did not reply at all may want the other scheme. */
+    private CompletableFuture<Void> greet(Member seed) {
+        return refresh(seed).exceptionallyCompose(error -> {
+            NoAnswer failure = NoAnswer.of(seed.server().label, error);
+            return failure.reason == NoAnswer.Reason.MISTAKE || !failure.errorReply.isEmpty() || seed.host() == null
+                    ? CompletableFuture.completedFuture(null)
+                    : connector.checkScheme(seed.seed());
+        });
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,12 @@ final class TlsSettings {
             options.createSslContextBuilder().build().newEngine(ByteBufAllocator.DEFAULT);
             return options;
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
-            throw new IllegalArgumentException("the TLS settings cannot be used: " + e.getMessage(), e);
+            List<Object> files = Stream.of(trusted, identity)
+                    .filter(each -> each instanceof Path || each instanceof PemPair)
+                    .toList();
+            throw new IllegalArgumentException(
+                    "the TLS settings " + (files.isEmpty() ? "" : files + " ") + "cannot be used: " + e.getMessage(),
+                    e);
         }
     }
 

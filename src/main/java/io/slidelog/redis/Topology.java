@@ -8,7 +8,7 @@ interface Topology {
     /** The start of a hash tag that is no client's. */
     String PROBE_TAG = "probe:";
 
-    /** Starts to learn it. The result completes, in either way, once more waiting would teach nothing. */
+    /** Starts to learn it. The result completes once more waiting would teach nothing, and may fail with a mistake. */
     CompletableFuture<?> start();
 
     ServerConnection owner(String key);

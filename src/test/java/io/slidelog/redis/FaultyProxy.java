@@ -22,6 +22,7 @@ final class FaultyProxy implements AutoCloseable {
     private volatile int heldUpTo;
 
     private volatile int target;
+    private volatile boolean trickling;
 
     FaultyProxy(RedisServer server) throws IOException {
         pointAt(server);
@@ -46,11 +47,15 @@ final class FaultyProxy implements AutoCloseable {
         try (client) {
             byte[] buffer = new byte[8192];
             int length;
-            while ((length = redis.getInputStream().read(buffer)) > 0 && !dropNext.getAndSet(false)) {
+            while ((length = redis.getInputStream().read(buffer, 0, trickling ? 64 : buffer.length)) > 0
+                    && !dropNext.getAndSet(false)) {
                 while (number <= heldUpTo) {
                     Thread.sleep(2);
                 }
                 client.getOutputStream().write(buffer, 0, length);
+                if (trickling) {
+                    Thread.sleep(5);
+                }
             }
         }
     }
@@ -82,7 +87,13 @@ final class FaultyProxy implements AutoCloseable {
         heldUpTo = connections.get();
     }
 
+    /** Replies keep coming, but only a few hundred a second. */
+    void trickle() {
+        trickling = true;
+    }
+
     void release() {
+        trickling = false;
         heldUpTo = 0;
     }
 

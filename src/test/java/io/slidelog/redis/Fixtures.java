@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.fail;
 import io.slidelog.Limit;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,6 +16,10 @@ import java.util.function.LongSupplier;
 final class Fixtures {
     /** A time-out that no pause of a busy machine reaches. */
     static final Duration PATIENT = Duration.ofSeconds(60);
+
+    /** What release 0.1.0 documented as the least rights, for the prefix {@code app}. */
+    static final String RIGHTS =
+            "~app:* +evalsha +eval +time +get +set +del +lrange +lindex +rpush +ltrim +pttl +pexpire";
 
     private static final AtomicInteger PREFIXES = new AtomicInteger();
 
@@ -34,6 +39,14 @@ final class Fixtures {
                 RedisLimiter.builder().uri(uri).prefix(prefix).timeout(PATIENT);
         Arrays.stream(limits).map(Limit::parse).forEach(builder::limit);
         return builder;
+    }
+
+    static RedisLimiter.Builder on(RedisStore store, String limit) {
+        return RedisLimiter.builder().store(store).prefix(freshPrefix()).limit(Limit.parse(limit));
+    }
+
+    static List<Limit> limits(String... texts) {
+        return Arrays.stream(texts).map(Limit::parse).toList();
     }
 
     static void eventually(String what, BooleanSupplier condition) throws InterruptedException {

@@ -14,8 +14,23 @@ final class RedisCluster implements AutoCloseable {
     final List<RedisServer> nodes = new ArrayList<>();
     private final List<Integer> busPorts = new ArrayList<>();
 
+    private final Launcher launcher;
+
+    /** Starts the node of this number with these options, and any of its own. */
+    interface Launcher {
+        RedisServer start(int node, List<String> options) throws IOException, InterruptedException;
+    }
+
+    private RedisCluster(Launcher launcher) {
+        this.launcher = launcher;
+    }
+
     static RedisCluster start() throws IOException, InterruptedException {
-        RedisCluster cluster = new RedisCluster();
+        return start((node, options) -> RedisServer.start(options.toArray(String[]::new)));
+    }
+
+    static RedisCluster start(Launcher launcher) throws IOException, InterruptedException {
+        RedisCluster cluster = new RedisCluster(launcher);
         try {
             for (int i = 0; i < PRIMARIES; i++) {
                 int node = i;
@@ -36,17 +51,19 @@ final class RedisCluster implements AutoCloseable {
     /** Starts a node with no slots, and introduces it to all others. */
     RedisServer join() throws IOException, InterruptedException {
         int busPort = RedisProcess.freePort();
-        RedisServer server = RedisServer.start(
-                "--cluster-enabled", "yes",
-                "--cluster-port", Integer.toString(busPort),
-                "--cluster-require-full-coverage", "no",
-                "--repl-diskless-sync-delay", "0");
+        RedisServer server = launcher.start(
+                nodes.size(),
+                new ArrayList<>(List.of(
+                        "--cluster-enabled", "yes",
+                        "--cluster-port", Integer.toString(busPort),
+                        "--cluster-require-full-coverage", "no",
+                        "--repl-diskless-sync-delay", "0")));
         List<RedisServer> others = List.copyOf(nodes);
         nodes.add(server);
         busPorts.add(busPort);
         server.commands().clusterSetConfigEpoch(nodes.size());
         for (int i = 0; i < others.size(); i++) {
-            server.send("CLUSTER", "MEET", RedisProcess.HOST, others.get(i).port(), busPorts.get(i));
+            server.send("CLUSTER", "MEET", RedisProcess.HOST, others.get(i).announcedPort(), busPorts.get(i));
         }
         return server;
     }

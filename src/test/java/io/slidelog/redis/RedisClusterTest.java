@@ -2,6 +2,7 @@ package io.slidelog.redis;
 
 import static io.slidelog.redis.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.slidelog.Race;
 import io.slidelog.bench.measure.RedisProcess;
@@ -62,6 +63,38 @@ class RedisClusterTest {
                 assertThat(node.commands().info("errorstats")).doesNotContain("MOVED");
             }
         }
+    }
+
+    @Test
+    void holdsAndALongerWindowReachEveryNode() {
+        String prefix = Fixtures.freshPrefix();
+        try (RedisLimiter limiter =
+                Fixtures.shared(cluster.uri(), prefix, "10/1h").build()) {
+            for (long key = 0; key < 30; key++) {
+                limiter.reset(key);
+                limiter.hold(key, 5).settle(2);
+                assertThat(limiter.peek(key).remaining()).isEqualTo(8);
+            }
+            limiter.changeLimits(Fixtures.limits("10/1d"));
+            for (RedisServer node : cluster.nodes) {
+                assertThat(node.commands().keys(prefix + ":*:3600s:*"))
+                        .isNotEmpty()
+                        .allMatch(key -> node.commands().ttl(key) > 80_000);
+            }
+            assertThat(limiter.fallbackCount()).isZero();
+        }
+    }
+
+    @Test
+    void aRightThatOneNodeLacksStopsTheStart() {
+        cluster.nodes.forEach(node -> node.user("limiter", Fixtures.RIGHTS + " +cluster|slots +asking"));
+        String uri = cluster.nodes.get(0).user("limiter", "+asking");
+        Fixtures.shared(uri, "app", "1/1h").build().close();
+        RedisServer last = cluster.nodes.get(2);
+        last.user("limiter", "-rpush");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Fixtures.shared(uri, "app", "1/1h").build())
+                .withMessageContainingAll(":" + last.port(), "rights");
     }
 
     @Test

@@ -2,12 +2,15 @@ package io.slidelog.redis;
 
 import static io.slidelog.redis.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.lettuce.core.KillArgs;
 import io.slidelog.Decision;
+import io.slidelog.Hold;
 import io.slidelog.Limit;
 import io.slidelog.Race;
 import io.slidelog.bench.measure.RedisProcess;
+import io.slidelog.local.Design;
 import io.slidelog.local.LocalLimiter;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -73,6 +76,50 @@ class RedisOutageTest extends OnOneServer {
         eventually("Redis decides again", () -> limiter.peek("a").remaining() == 10);
         limiter.reset("a");
         assertThat(local.peek("a").remaining()).isEqualTo(2);
+    }
+
+    @Test
+    void theStandInGetsPlansHoldsAndChangedLimits() throws Exception {
+        LocalLimiter local = closing(LocalLimiter.builder()
+                .limit(Limit.parse("2/1d"))
+                .plan("pro", Limit.parse("8/1d"))
+                .build());
+        assertThatIllegalArgumentException()
+                .isThrownBy(builder("10/1d").plan("gold", LIMIT).whenDown(local)::build)
+                .withMessageContainingAll("whenDown", "gold");
+        RedisLimiter pro = open(builder("10/1d")
+                        .plan("pro", Limit.parse("50/1d"))
+                        .whenDown(local))
+                .plan("pro");
+        Hold before = pro.hold("a", 4);
+        assertThat(before.decision().isFallback()).isFalse();
+        server.kill();
+        Hold during = pro.holdAsync("a", 6).get();
+        assertThat(during.decision().isFallback()).isTrue();
+        assertThat(during.settle(1)).isTrue();
+        assertThat(before.cancel()).isTrue();
+        assertThat(pro.peek("a").remaining()).isEqualTo(7);
+        pro.changeLimits(Fixtures.limits("3/1d"));
+        assertThat(pro.decideAsync("a", 1).get())
+                .matches(Decision::isFallback)
+                .isEqualTo(Decision.allow(1, Limit.parse("3/1d")));
+        assertThat(pro.fallbackCount()).isEqualTo(4);
+    }
+
+    @Test
+    void aHoldNeverThrowsInAnOutage() {
+        LocalLimiter noHolds = closing(
+                LocalLimiter.builder().design(Design.GLOBAL_LOCK).limit(LIMIT).build());
+        RedisLimiter allowing = open(builder("10/1d"));
+        RedisLimiter refusing = open(builder("10/1d").whenDown(WhenDown.REFUSE));
+        RedisLimiter standingIn = open(builder("10/1d").whenDown(noHolds));
+        server.kill();
+        assertThat(allowing.hold(1, 1))
+                .matches(hold -> hold.decision().isFallback())
+                .matches(Hold::cancel);
+        assertThat(refusing.hold(1, 1)).matches(hold -> hold.decision().isFallback() && !hold.cancel());
+        assertThat(standingIn.hold(1, 10).allowed()).isTrue();
+        assertThat(standingIn.hold(1, 1).allowed()).isFalse();
     }
 
     @ParameterizedTest

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A test's own redis-server on loopback. Starting one skips the test where Redis is not installed. */
 public final class RedisServer implements AutoCloseable {
@@ -28,14 +29,42 @@ public final class RedisServer implements AutoCloseable {
 
     private final RedisProcess process;
     private StatefulRedisConnection<String, String> connection;
+    private int tlsPort;
 
     private RedisServer(RedisProcess process) {
         this.process = process;
     }
 
     public static RedisServer start(String... options) throws IOException, InterruptedException {
-        Path program = Tools.require("redis-server");
+        return start(Tools.require("redis-server"), options);
+    }
+
+    static RedisServer start(Path program, String... options) throws IOException, InterruptedException {
         return new RedisServer(RedisProcess.start(program, options));
+    }
+
+    /** Listens for TLS too, on a second port, and wants a client certificate there unless an option says otherwise. */
+    public static RedisServer startTls(Certificates certificates, String host, String... options)
+            throws IOException, InterruptedException {
+        int port = RedisProcess.freePort();
+        Stream<Object> tls = Stream.of(
+                "--tls-port", port,
+                "--tls-cert-file", certificates.certificate(host),
+                "--tls-key-file", certificates.key(host),
+                "--tls-ca-cert-file", certificates.authority());
+        RedisServer server = start(
+                Stream.concat(tls, Stream.of(options)).map(String::valueOf).toArray(String[]::new));
+        server.tlsPort = port;
+        return server;
+    }
+
+    public String tlsUri() {
+        return "rediss://localhost:" + tlsPort;
+    }
+
+    /** The port under which other nodes of a cluster know it. */
+    int announcedPort() {
+        return tlsPort == 0 ? port() : tlsPort;
     }
 
     public String uri() {
@@ -68,6 +97,17 @@ public final class RedisServer implements AutoCloseable {
         return count.find() ? Long.parseLong(count.group(1)) : 0;
     }
 
+    /** The scripts that it ran since its statistics were reset. */
+    long scriptCalls() {
+        return calls("eval") + calls("evalsha");
+    }
+
+    /** Adds or changes a user whose password is {@code secret}, and returns a URI that logs in as that user. */
+    String user(String name, String rights) {
+        send("ACL", (Object[]) ("SETUSER " + name + " on >secret " + rights).split(" ", -1));
+        return uri().replace("//", "//" + name + ":secret@");
+    }
+
     public void kill() {
         disconnect();
         process.kill();
@@ -79,7 +119,8 @@ public final class RedisServer implements AutoCloseable {
         process.restart();
     }
 
-    private synchronized void disconnect() {
+    /** Makes {@link #commands} connect anew. */
+    synchronized void disconnect() {
         if (connection != null) {
             connection.close();
             connection = null;

@@ -177,12 +177,15 @@ class RedisSharingTest extends OnOneServer {
     @ParameterizedTest
     @EnumSource
     void theDocumentedRightsAreEnough(Algorithm algorithm) {
-        String rights = "~app:* +evalsha +eval +time +get +set +del +lrange +lindex +rpush +ltrim +pttl +pexpire";
-        server.send("ACL", (Object[]) ("SETUSER limiter on >secret " + rights).split(" ", -1));
-        String uri = server.uri().replace("//", "//limiter:secret@");
+        String uri = server.user("limiter", Fixtures.RIGHTS);
         RedisLimiter limiter = open(Fixtures.shared(uri, "app", "5/1h", "9/1us").algorithm(algorithm));
         assertThat(IntStream.range(0, 7).filter(i -> limiter.tryAcquire(1))).hasSize(5);
         limiter.reset(1);
+        if (algorithm != Algorithm.TOKEN_BUCKET) {
+            limiter.hold(1, 3).settle(1);
+            limiter.hold(1, 1).settle(2);
+            assertThat(limiter.peek(1).remaining()).isEqualTo(2);
+        }
         assertThat(limiter.fallbackCount()).isZero();
     }
 
