@@ -18,7 +18,7 @@ final class NoAnswer extends Exception {
 
     /** From the mildest to the worst. */
     enum Reason {
-        /** The server is replying, but this process makes calls faster than it gets through them. */
+        /** This process makes calls faster than it gets through them. */
         FLOOD,
         /** The server has not replied in time. */
         SILENCE,
@@ -137,7 +137,7 @@ final class NoAnswer extends Exception {
         } catch (ExecutionException e) {
             throw of("Redis", e);
         } catch (TimeoutException e) {
-            throw silence("Redis");
+            throw new NoAnswer(Reason.FLOOD, "The store's thread is too busy to ask Redis");
         }
     }
 

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Takes a script to the server that holds its keys, and brings back the reply or the reason why there is none.
  *
  * <p>Callers only put a call in the inbox. All else happens on one thread, the store's loop, so none of it needs a lock.
- * That thread also reads the replies, and does so before it looks at time-outs. So however busy this process is, a reply
- * that has arrived is not mistaken for a silent server.
+ * That thread also reads the replies, and does so before it looks at time-outs. So a reply that has arrived is not
+ * mistaken for a silent server.
  *
  * <p>A script is sent again only after one of the four replies by which Redis says that it ran nothing: NOSCRIPT,
  * MOVED, ASK and TRYAGAIN. After silence or a broken connection nobody knows whether it ran, so it is not.
@@ -40,6 +40,9 @@ final class Router implements AutoCloseable {
     /** After so many new calls the loop reads replies again. */
     private static final int CALLS_PER_TURN = 256;
 
+    /** So many unfinished calls are a backlog, and so are more new ones than fit in a turn. */
+    private static final int BACKLOG = 1024;
+
     private final Duration startTimeout;
     private final Connector connector;
     private final Queue<ScriptCall> inbox = new ConcurrentLinkedQueue<>();
@@ -50,6 +53,9 @@ final class Router implements AutoCloseable {
     private final Topology topology;
     private final Set<ScriptCall> unfinished = new HashSet<>();
     private final Crowds crowds = new Crowds();
+
+    /** Until then, a backlog is recent enough to be the cause of a time-out. */
+    private Deadline backlogEnds = Deadline.in(0);
 
     Router(StoreSettings settings) {
         List<RedisURI> uris = Uris.of(settings);
@@ -129,7 +135,12 @@ final class Router implements AutoCloseable {
                 return;
             }
         }
+        noteBacklog();
         connector.loop.schedule(this::drain, 0, TimeUnit.NANOSECONDS);
+    }
+
+    private void noteBacklog() {
+        backlogEnds = Deadline.in(connector.patience.toNanos());
     }
 
     @Override
@@ -176,6 +187,9 @@ final class Router implements AutoCloseable {
                 return;
             }
             unfinished.add(this);
+            if (unfinished.size() >= BACKLOG) {
+                noteBacklog();
+            }
             timer = connector.loop.schedule(this::expire, deadline.nanosLeft(), TimeUnit.NANOSECONDS);
             if (script.decides()) {
                 crowds.join(List.of(List.of(keys), List.of(arguments)), this);
@@ -251,12 +265,14 @@ final class Router implements AutoCloseable {
             fail(late, lastRedirect == null ? NoAnswer.silence(late.label) : lastRedirect);
         }
 
-        /** A call that ran out of time while its server kept replying was held up by the calls ahead of it. */
+        /**
+         * A call that ran out of time while its server kept replying was held up by the calls ahead of it. So, for all
+         * that can be known, was one during a backlog: an overloaded process can stall between a send and its flush.
+         */
         private void fail(ServerConnection from, NoAnswer error) {
-            boolean flood = error.reason == Reason.SILENCE && from.isReplying(timeoutNanos / 2);
-            NoAnswer why = flood
-                    ? new NoAnswer(Reason.FLOOD, from.label + " replies, but too many calls are waiting for it")
-                    : error;
+            boolean flood =
+                    error.reason == Reason.SILENCE && (from.isReplying(timeoutNanos / 2) || !backlogEnds.passed());
+            NoAnswer why = flood ? new NoAnswer(Reason.FLOOD, "Too many calls are waiting for " + from.label) : error;
             if (result.completeExceptionally(why)) {
                 if (!flood) {
                     topology.doubt();

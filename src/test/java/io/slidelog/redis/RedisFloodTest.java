@@ -80,6 +80,21 @@ class RedisFloodTest extends OnOneServer {
         assertThat(limiter.tryAcquire("bystander")).isTrue();
     }
 
+    /** To the store, a stall of its own process looks the same. */
+    @Test
+    void silenceDuringABacklogDoesNotSwitchTheLimitOff() throws Exception {
+        FaultyProxy proxy = closing(new FaultyProxy(server));
+        RedisStore store = closing(RedisStore.builder()
+                .uri(proxy.uri())
+                .connectTimeout(Fixtures.PATIENT)
+                .build());
+        RedisLimiter limiter = open(Fixtures.on(store, "10/1h").timeout(Duration.ofSeconds(1)));
+        proxy.holdAllReplies();
+        assertThat(flood(5_000, i -> limiter.decideAsync("k", 1)))
+                .filteredOn(Decision::allowed)
+                .hasSize(10);
+    }
+
     @Test
     void oneWaiterAsksForAllOnItsKey() throws Exception {
         int waiters = 200;
@@ -102,7 +117,7 @@ class RedisFloodTest extends OnOneServer {
         assertThat(waiter.get()).isTrue();
     }
 
-    /** All settings are the defaults, so this needs a machine that gives Redis a turn four times a second. */
+    /** All settings are the defaults. */
     @Test
     @Tag("long")
     @EnabledForJreRange(minVersion = 21)
