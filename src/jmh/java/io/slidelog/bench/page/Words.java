@@ -45,7 +45,7 @@ public final class Words {
     /** Three digits, or all of the whole part. */
     public static String number(double value) {
         double size = Math.abs(value);
-        int decimals = size == 0 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
+        int decimals = size < 0.005 || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
         return String.format(Locale.ROOT, "%,." + decimals + "f", value);
     }
 

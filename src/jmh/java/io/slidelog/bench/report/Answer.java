@@ -111,7 +111,7 @@ final class Answer {
                 .anyMatch(row -> row.workload().equals(workload));
         return (measured ? "" : " Latency was not measured on " + workload + ".")
                 + " Latency is taken with plain calls on "
-                + figures.results().jvms().get(0).name() + ".";
+                + Terms.jvm(figures.results().jvms().get(0)) + ".";
     }
 
     private String behind(Timed row) {

@@ -91,18 +91,19 @@ record Flame(
                             .toList())
                     + ".";
         }
-        List<Share<Activity>> parts = stacks.by(Line::activity);
-        List<String> absent = Stream.of(Activity.LOCKS, Activity.COLLECTOR)
+        List<Share<Activity>> parts = stacks.by(Line::activity).stream()
+                .filter(part -> part.share() >= 0.01)
+                .toList();
+        List<String> slight = Stream.of(Activity.LOCKS, Activity.COLLECTOR)
                 .filter(activity -> parts.stream().noneMatch(part -> part.of() == activity))
                 .map(Activity::label)
                 .toList();
-        return "Of the CPU time, "
-                + Words.list(parts.stream()
-                                .map(part -> Words.percent(part.share()) + " to "
-                                        + part.of().label())
-                                .toList())
-                        .replaceFirst(" to ", " goes to ")
-                + "." + (absent.isEmpty() ? "" : " No sample fell in " + String.join(" or ", absent) + ".");
+        String shares = Words.list(parts.stream()
+                .map(part ->
+                        Math.round(100 * part.share()) + "% to " + part.of().label())
+                .toList());
+        return "Of the CPU time, " + shares.replaceFirst(" to ", " goes to ") + "."
+                + (slight.isEmpty() ? "" : " Under 1% goes to " + String.join(" or ", slight) + ".");
     }
 
     private static String pack(String html) throws IOException {

@@ -17,7 +17,7 @@ enum Gauge {
     EMPTY_MEMORY("memory when empty", 0.25, 256, Words::bytes),
     LATENCY("latency", 0.25, 0, Words::nanos),
     /** A handful of requests make these figures, so chance moves them further. */
-    RARE_LATENCY("rarest stalls", 1, 0, Words::nanos),
+    RARE_LATENCY("rarest stalls (measured once)", 1, 0, Words::nanos),
     OVER_ADMISSIONS("requests over the limit", 1, 0, count -> Words.count((long) count)),
     EARLY_REFUSALS("early refusals", 1, 0, count -> Words.count((long) count));
 

@@ -19,8 +19,8 @@ import java.util.function.Predicate;
 /**
  * Where a recommended limiter loses: every figure of the run in which a rival is clearly better.
  *
- * @param sentences one for each qualifying rival that beats it anywhere, and then for the best in each measure of those
- *     that are ruled out, which shows what the promise costs; never empty
+ * @param sentences one for each measure in which it is beaten. It names every rival that qualifies, and the best of
+ *     those that are ruled out, which shows what the promise costs. Never empty.
  * @param table a row for each figure in which it is beaten
  */
 record Losses(String pick, List<String> sentences, Table table) {
@@ -48,18 +48,25 @@ record Losses(String pick, List<String> sentences, Table table) {
         List<Duel> duels = duels(figures, readings, pick, need);
         List<Duel> lost = duels.stream().filter(Duel::lost).toList();
 
-        var sentences = new ArrayList<>(sentences(figures, only(lost, Duel::qualifies), duels, ""));
+        List<Duel> toQualified = only(lost, Duel::qualifies);
+        var sentences = new ArrayList<String>();
         if (duels.stream().noneMatch(Losses::hasInterval)) {
             sentences.add("This run cannot show where it loses on time: that takes a rival, and several JVM starts.");
-        } else if (sentences.isEmpty()) {
+        } else if (toQualified.isEmpty()) {
             sentences.add("No limiter that qualifies clearly beats it in anything that this run measured.");
+        } else if (toQualified.stream().noneMatch(duel -> duel.gauge() == Gauge.TIME)) {
+            sentences.add("No limiter that qualifies is clearly faster on any workload of this run.");
         }
-        List<Duel> ruledOut = only(lost, duel -> !duel.qualifies());
-        List<Duel> byTheBest = Figures.groups(ruledOut, Duel::gauge).stream()
-                .flatMap(alike ->
-                        only(alike, duel -> duel.rival().equals(worst(alike).rival())).stream())
-                .toList();
-        sentences.addAll(sentences(figures, byTheBest, duels, ", which is ruled out,"));
+        for (List<Duel> alike : Figures.groups(lost, Duel::gauge)) {
+            String label = alike.get(0).gauge().label();
+            sentences.add(Character.toUpperCase(label.charAt(0)) + label.substring(1) + ":"
+                    + clause(figures, only(alike, Duel::qualifies), duels, "")
+                    + clause(
+                            figures,
+                            byTheBest(only(alike, duel -> !duel.qualifies())),
+                            duels,
+                            ", which is ruled out,"));
+        }
         sentences.addAll(unmeasured(figures, pick));
         if (figures.results().contender(pick).kind() == Contender.Kind.DESIGN) {
             sentences.addAll(RedisSection.losses(figures.results().redis()));
@@ -96,27 +103,32 @@ record Losses(String pick, List<String> sentences, Table table) {
         return ours != null && theirs != null && ours.over(theirs).hasInterval();
     }
 
-    private static List<String> sentences(Figures figures, List<Duel> lost, List<Duel> all, String aside) {
-        return Figures.groups(lost, Duel::rival).stream()
-                .map(own -> own.get(0).rival() + aside + " does better on "
-                        + Words.list(Figures.groups(own, Duel::gauge).stream()
-                                .map(alike -> clause(figures, alike, all))
-                                .toList())
-                        + ".")
-                .toList();
+    private static List<Duel> byTheBest(List<Duel> lost) {
+        return lost.isEmpty()
+                ? lost
+                : only(lost, duel -> duel.rival().equals(worst(lost).rival()));
     }
 
-    /** One rival's wins by one gauge, with the largest of them. */
-    private static String clause(Figures figures, List<Duel> lost, List<Duel> all) {
+    /** Who wins by one gauge, how often, and the largest of the wins. Empty if nobody does. */
+    private static String clause(Figures figures, List<Duel> lost, List<Duel> all, String aside) {
+        if (lost.isEmpty()) {
+            return "";
+        }
         Duel worst = worst(lost);
-        int tried = only(
-                        all,
-                        duel -> duel.gauge() == worst.gauge() && duel.rival().equals(worst.rival()))
-                .size();
+        List<String> rivals = lost.stream().map(Duel::rival).distinct().toList();
+        long cases = lost.stream().map(Duel::ours).distinct().count();
+        long tried = all.stream()
+                .filter(duel -> duel.gauge() == worst.gauge() && rivals.contains(duel.rival()))
+                .map(Duel::ours)
+                .distinct()
+                .count();
         String place = worst.ours().place();
-        return worst.gauge().label() + (tried > 1 ? " in " + lost.size() + " of " + tried + " cases" : "") + " ("
-                + (lost.size() > 1 ? "most " : "") + (place.isEmpty() ? "" : "on " + place + ": ")
-                + worst.theirs().text() + " against " + worst.ours().text() + doubt(figures, worst) + ")";
+        return " " + Words.list(rivals) + aside + (rivals.size() == 1 ? " does better" : " do better")
+                + (tried > 1 ? " in " + cases + " of " + tried + " cases," : "")
+                + (place.isEmpty() ? "" : (cases > 1 ? " most on " : " on ") + place)
+                + " (" + (rivals.size() == 1 ? "" : worst.rival() + ", ")
+                + worst.theirs().text() + " against "
+                + worst.ours().text() + doubt(figures, worst) + ").";
     }
 
     private static String doubt(Figures figures, Duel duel) {

@@ -54,7 +54,7 @@ record Margins(Table table, String disagreement, String help) {
                     Kind.PROSE,
                     each -> margin(figures, pick, library(figures, pick, each)));
         }
-        String help = Terms.INTERVAL
+        String help = "With each ratio is its 95% interval: the range in which the true ratio very likely lies."
                 + (newClients ? " New clients are random addresses that come once (uniform)." : "")
                 + (service.isPresent()
                         ? " A running service has new, returning and refused clients, String keys, and a filter that"
@@ -85,15 +85,16 @@ record Margins(Table table, String disagreement, String help) {
         Timed other = rival.get();
         return figures.timed(pick, other.cell())
                 .map(ours -> {
-                    String ratio = Terms.ratio(other.over(ours));
-                    if (ours.beats(other)) {
-                        return new Entry(ratio, Tone.GOOD).noting("ahead of " + other.id());
-                    }
-                    if (other.beats(ours)) {
-                        return new Entry(ratio, Tone.BAD).noting("behind " + other.id());
-                    }
-                    return new Entry(ratio)
-                            .noting((other.over(ours).hasInterval() ? "a tie with " : "against ") + other.id());
+                    Ratio ratio = other.over(ours);
+                    Tone tone = ours.beats(other) ? Tone.GOOD : other.beats(ours) ? Tone.BAD : Tone.PLAIN;
+                    String standing =
+                            switch (tone) {
+                                case GOOD -> ", ahead of ";
+                                case BAD -> ", behind ";
+                                default -> ratio.hasInterval() ? ", a tie with " : ", against ";
+                            };
+                    return new Entry(Words.times(ratio.value()), tone)
+                            .noting(Terms.interval(ratio) + standing + other.id());
                 })
                 .orElse(new Entry("not timed", Tone.MUTED));
     }

@@ -208,7 +208,7 @@ final class MeasureSections {
 
     private String onFirstJvm() {
         return results.jvms().size() > 1
-                ? " Measured on " + results.jvms().get(0).name() + "."
+                ? " Measured on " + Terms.jvm(results.jvms().get(0)) + "."
                 : "";
     }
 

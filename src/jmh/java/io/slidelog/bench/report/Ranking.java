@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 record Ranking(Table table, String about) {
     static final String HELP =
             "Wall time over requests, whatever the promise. Less is better, and with threads it is not"
-                    + " a call's latency. The contenders take turns, and each ratio has its 95% interval beside it, across"
+                    + " a call's latency. Each ratio has its 95% interval beside it, taken across"
                     + " several JVM starts. Limiters that cannot be told apart share a rank. Rows without a rank are there to"
                     + " compare with: the floor only reads the clock and writes one word, which is the least that any limiter"
                     + " must do.";

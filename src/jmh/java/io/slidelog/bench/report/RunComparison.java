@@ -176,7 +176,7 @@ public final class RunComparison {
     private boolean sameJvm(Cell old, Cell cell) {
         List<String> names = older.jvms().stream().map(MeasuringJvm::name).toList();
         return newer.jvms().stream().anyMatch(jvm -> names.contains(jvm.name()))
-                ? Terms.jvm(before, old).equals(Terms.jvm(after, cell))
+                ? names.get(old.jvm()).equals(newer.jvms().get(cell.jvm()).name())
                 : old.jvm() == 0 && cell.jvm() == 0;
     }
 

@@ -30,8 +30,8 @@ final class RunFacts {
     static String line(Results results) {
         Environment machine = results.environment();
         return "A " + results.run().preset() + " run at " + Terms.limits(limits(results)) + ", on "
-                + Words.count(machine.cores(), "core") + " of " + machine.cpu() + ", with "
-                + Words.list(results.jvms().stream().map(MeasuringJvm::name).toList()) + ".";
+                + Words.count(machine.cores(), "core") + " of " + machine.cpu() + ", under "
+                + Words.list(results.jvms().stream().map(Terms::jvm).toList()) + ".";
     }
 
     /** The limits that the run was asked about. A workload may use a window of its own. */
@@ -105,7 +105,7 @@ final class RunFacts {
                 new Fact("CPU in use before", machine.cpuLoad() < 0 ? "unknown" : Words.percent(machine.cpuLoad())),
                 new Fact("Heap", Words.bytes((double) machine.heapBytes()))));
         for (MeasuringJvm jvm : results.jvms()) {
-            facts.add(new Fact(jvm.name(), jvm.jdk() + ", with " + String.join(" ", jvm.arguments())));
+            facts.add(new Fact(Terms.jvm(jvm), jvm.jdk() + ", with " + String.join(" ", jvm.arguments())));
         }
         facts.add(new Fact("slidelog", machine.version() + ", commit " + machine.commit()));
         return facts;

@@ -6,6 +6,7 @@ import io.slidelog.bench.page.Words;
 import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Cell.OtherLimit;
 import io.slidelog.bench.results.Contender;
+import io.slidelog.bench.results.MeasuringJvm;
 import io.slidelog.bench.results.Names;
 import io.slidelog.bench.results.Ratio;
 import io.slidelog.bench.results.Requirements.Need;
@@ -16,9 +17,6 @@ import java.util.stream.Stream;
 
 /** The report's words for cells, promises and ratios. */
 final class Terms {
-    static final String INTERVAL =
-            "In brackets is the 95% interval: the range in which the true ratio very likely lies.";
-
     private Terms() {}
 
     /** What sets a cell apart from the others of its run. */
@@ -55,7 +53,12 @@ final class Terms {
     }
 
     static String jvm(Figures figures, Cell cell) {
-        return figures.results().jvms().get(cell.jvm()).name();
+        return jvm(figures.results().jvms().get(cell.jvm()));
+    }
+
+    /** {@code JDK 17 with G1}, which stays one thing in a list. */
+    static String jvm(MeasuringJvm jvm) {
+        return jvm.name().replaceFirst(", ", " with ");
     }
 
     /** What each request of a cell does, and how it gets there. */

@@ -20,7 +20,7 @@ body { padding-top: 0; }
 <body style="font: 12px Verdana, sans-serif">
 <div id="top">
 <div id="about"><a href="../../index.html#flames">The whole report</a><h1>${title}</h1>${finding}</div>
-<label>Search <input id="pattern" type="search" placeholder="a name or a regular expression"></label>
+<label>Search <input id="pattern" type="search" placeholder="a name or a regex"></label>
 <details><summary>How to read and move</summary><ul>
 <li>Each box is a method, on top of the one that called it. Its width is its share of the samples.</li>
 <li>Green and blue are Java, yellow is the JVM, red is native code, orange is the kernel, and magenta matches the search.</li>

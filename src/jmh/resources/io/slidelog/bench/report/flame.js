@@ -12,9 +12,9 @@
     root = whole;
     let literally = '';
     try {
-      search(box.value);
+      search(box.value && new RegExp(box.value, 'i'));
     } catch {
-      search(box.value.replace(/[^\w\s]/g, '\\$&'));
+      search(new RegExp(box.value.replace(/[^\w\s]/g, '\\$&'), 'i'));
       literally = ' It is no valid regular expression, so it was taken as plain text.';
     }
     found.textContent = box.value && (nav.length ? `Matches ${matchval} of the samples.` : 'Nothing matches.') + literally;

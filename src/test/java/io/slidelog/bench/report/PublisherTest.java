@@ -56,8 +56,8 @@ class PublisherTest {
                         "| bucket4j |",
                         "Between",
                         "| lock-free | 150 ns | 1× | 100% | 17.0 B |",
-                        "A running service (JDK 25, G1)",
-                        "- hash-locked does better",
+                        "A running service (JDK 25 with G1)",
+                        "- Time per request: hash-locked does better",
                         "After");
         assertThat(doc).content().contains("A full run at 100 a minute", "| sliding-log | 2 | 30,000 |");
         var picture = DocumentBuilderFactory.newInstance()

@@ -206,8 +206,8 @@ class RecommendationTest {
 
         assertThat(losses("a"))
                 .containsExactly(
-                        "b does better on time per request in 1 of 3 cases (on hot: 20.0 ns against 60.0 ns).",
-                        "bucket, which is ruled out, does better on memory per full key (50.0 B against 900 B).");
+                        "Time per request: b does better in 1 of 3 cases, on hot (20.0 ns against 60.0 ns).",
+                        "Memory per full key: bucket, which is ruled out, does better (50.0 B against 900 B).");
     }
 
     @Test
@@ -307,15 +307,15 @@ class RecommendationTest {
         runs.jvms.add(Runs.jvm(25));
         runs.time("a", Runs.HEADLINE.on(1), 1, 100, 100).time("b", Runs.HEADLINE.on(1), 1, 200, 200);
         runs.time("a", Runs.SERVICE.on(1), 1, 100, 100).time("b", Runs.SERVICE.on(1), 1, 300, 300);
-        assertThat(margins("a").disagreement()).contains("4.00× for", "but 2.00× for new clients on JDK 25, G1");
+        assertThat(margins("a").disagreement()).contains("4.00× for", "but 2.00× for new clients on JDK 25 with G1");
 
         runs.timings.remove(runs.timings.size() - 1);
         runs.time("b", Runs.SERVICE.on(1), 1, 50, 50);
-        assertThat(margins("a").disagreement()).contains("For a running service on JDK 25, G1, b is the fastest.");
+        assertThat(margins("a").disagreement()).contains("For a running service on JDK 25 with G1, b is the fastest.");
         assertThat(margins("a").table().markdown())
                 .contains(
-                        "| New clients (JDK 17, G1) | 4.00× (3.87–4.13) (ahead of b) | 8.00× (8.00–8.00) (ahead of lib) |")
-                .contains("| A running service (JDK 25, G1) | 0.50× (0.50–0.50) (behind b) |");
+                        "| New clients (JDK 17 with G1) | 4.00× (3.87–4.13, ahead of b) | 8.00× (8.00–8.00, ahead of lib) |")
+                .contains("| A running service (JDK 25 with G1) | 0.50× (0.50–0.50, behind b) |");
     }
 
     @Test
@@ -332,12 +332,13 @@ class RecommendationTest {
 
         assertThat(String.join("\n", losses("a")))
                 .contains(
-                        "allocation per request in 1 of 2 cases (on regulars, hold, String keys, JDK 25, G1: 0 B against 99.0 B)",
-                        "garbage collection in 1 of 2",
-                        "memory per key in use in 1 of 2 cases (on web",
-                        "latency in 1 of 3 cases (on churn at p99",
-                        "rarest stalls in 4 of 5",
-                        "no figure for time on web, decide, String keys, JDK 17, G1: it ran out of memory",
+                        "Allocation per request: b does better in 1 of 2 cases, on regulars, hold, String keys, JDK 25 with G1 (0 B against 99.0 B)",
+                        "garbage collection: b does better in 1 of 2",
+                        "Memory per key in use: b does better in 1 of 2 cases, on web",
+                        "Latency: b does better in 1 of 3 cases, on churn at p99",
+                        "Rarest stalls (measured once): b does better in 4 of 5",
+                        "No limiter that qualifies is clearly faster",
+                        "no figure for time on web, decide, String keys, JDK 17 with G1: it ran out of memory",
                         "On Redis, redisson is faster than slidelog's sliding-log")
                 .doesNotContain("bucket4j-lettuce");
     }

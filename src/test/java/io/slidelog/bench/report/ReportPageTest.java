@@ -62,7 +62,7 @@ class ReportPageTest {
                 .startsWith("lock-free", "100 ns", "215 MB", "hash-locked", "500 ns", "191 MB");
         assertThat(summary).contains("## Use lock-free", browser.text(ANSWER + ".why"));
         assertThat(browser.text(CODE + ".java pre")).contains(".design(lock-free)");
-        assertThat(browser.text("#losses")).contains("hash-locked does better on time", "hot-open");
+        assertThat(browser.text("#losses")).contains("Time per request: hash-locked does better", "hot-open");
         assertThat(browser.texts(RANKING + "tr.pick th")).containsExactly("3. lock-free");
         assertThat(browser.texts(RANKING + "tr.muted th")).containsExactly("pool", "lock-free-batch", "floor");
         assertThat(browser.texts(".chart svg")).hasSize(5);
@@ -71,11 +71,11 @@ class ReportPageTest {
 
     @Test
     void theAnswerFollowsTheSwitches() {
-        browser.open(full).click("#workload [value=hot-open-jdk-17-g1]");
+        browser.open(full).click("#workload [value=hot-open-jdk-17-with-g1]");
         assertThat(browser.texts(ANSWER + "h2")).containsExactly("Use hash-locked");
         assertThat(browser.text(CODE + ".java pre")).contains(".design(hash-locked)");
 
-        browser.click("#workload [value=hot-open-1-thread-jdk-17-g1]");
+        browser.click("#workload [value=hot-open-1-thread-jdk-17-with-g1]");
         assertThat(browser.text(RANKING + "h3")).startsWith("hot-open, 1 thread");
         assertThat(browser.text(ANSWER + ".why")).contains("76.0 ns");
 
@@ -83,7 +83,7 @@ class ReportPageTest {
         assertThat(browser.text(ANSWER + "h2")).isEqualTo("Use lock-free");
 
         browser.click("#priority [value=speed]")
-                .click("#workload [value=zipf-jdk-17-g1]")
+                .click("#workload [value=zipf-jdk-17-with-g1]")
                 .click("#need [value=approximate]");
         assertThat(browser.text(ANSWER + "h2")).isEqualTo("A tie: token-bucket and fixed-window");
         assertThat(browser.click(STANDING + "summary").text(STANDING + ".ruled-out"))
@@ -92,13 +92,13 @@ class ReportPageTest {
 
     @Test
     void onlyWhatWasMeasuredIsOfferedAndWhatFailedIsNamed() {
-        browser.open(full).click("#workload [value=returning-jdk-17-g1]");
+        browser.open(full).click("#workload [value=returning-jdk-17-with-g1]");
         assertThat(browser.text(RANKING)).contains("not measured", "it would not fit the heap");
 
         assertThat(browser.texts("#workload option"))
                 .filteredOn(name -> name.contains("tasks"))
                 .hasSize(1);
-        browser.click("#workload [value=uniform-as-tasks-jdk-17-g1]");
+        browser.click("#workload [value=uniform-as-tasks-jdk-17-with-g1]");
         assertThat(browser.text(RANKING)).startsWith("uniform, as tasks").contains("a task on a thread pool");
     }
 
@@ -131,7 +131,7 @@ class ReportPageTest {
         assertThat(bottomOf(MARGINS + "table")).isLessThan(720);
         assertThat(browser.texts(MARGINS + "tbody tr"))
                 .hasSize(4)
-                .allMatch(row -> row.matches("(?s).*× \\(.*–.*\\).*"));
+                .allMatch(row -> row.matches("(?s).*×\\s+[0-9.]+–[0-9.]+, ahead.*"));
         assertThat(browser.text(MARGINS + ".note")).startsWith("The margin depends on the case");
     }
 

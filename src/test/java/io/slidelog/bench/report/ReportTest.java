@@ -148,7 +148,7 @@ class ReportTest {
         assertThat(flame(stacks).graph().finding())
                 .isEqualTo("Of the CPU time, 40% goes to the garbage collector, 25% to finding and storing the key,"
                         + " 20% to locks, 8% to the clock and 7% to other code.");
-        assertThat(flame("a 1").graph().finding()).endsWith("No sample fell in locks or the garbage collector.");
+        assertThat(flame("a 1").graph().finding()).endsWith("Under 1% goes to locks or the garbage collector.");
     }
 
     @Test
