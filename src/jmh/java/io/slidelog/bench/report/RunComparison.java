@@ -24,10 +24,12 @@ import java.util.stream.Stream;
 /** What changed between two runs by more than noise, and whether that should fail a build. */
 public final class RunComparison {
     /**
-     * A reading of the heap is off by up to this much however few keys it is divided among, since tables grow in steps
-     * and the JVM keeps objects of its own.
+     * A table grows in steps, and where the steps fall depends on its random hash seed. Among a million keys that evens
+     * out. Among the few of a smoke run it moves the total by up to this much, though no key by more than a few slots.
      */
-    private static final double HEAP_NOISE_BYTES = 64 << 10;
+    private static final double STEP_NOISE_BYTES = 512 << 10;
+
+    private static final double STEP_NOISE_BYTES_PER_KEY = 64;
 
     private record Change(Contender contender, String measure, String before, String after, double share) {}
 
@@ -280,7 +282,7 @@ public final class RunComparison {
     private void memory(String id, Gauge gauge, String place, double was, double now, double keys) {
         compared++;
         if (gauge.clearlyLess(Math.min(was, now), Math.max(was, now))
-                && Math.abs(now - was) * keys > HEAP_NOISE_BYTES) {
+                && Math.abs(now - was) > Math.min(STEP_NOISE_BYTES / keys, STEP_NOISE_BYTES_PER_KEY)) {
             changes.add(new Change(
                     newer.contender(id), gauge.label() + place, gauge.format(was), gauge.format(now), now / was - 1));
         }

@@ -26,8 +26,8 @@ import org.apache.commons.math3.stat.StatUtils;
  * <p>One 95% interval in twenty misses, and a run has hundreds. So all are widened by their number (Bonferroni's rule).
  */
 final class TimeChanges {
-    /** With one JVM start there is no interval, and noise is taken to be at most a doubling. */
-    private static final double MOST_NOISE = Math.log(2);
+    /** Fewer timings than this say nothing of the noise, which is then taken to be a doubling. */
+    private static final int ENOUGH_OTHERS = 5;
 
     private static final NormalDistribution NORMAL = new NormalDistribution(null, 0, 1);
 
@@ -62,16 +62,23 @@ final class TimeChanges {
         double widening = quantile(1 - 0.025 / pairs.size()) / quantile(0.975);
         double anchored = usualMargin(true);
         double plain = usualMargin(false);
-        // Without intervals, the spread of the changes themselves shows the noise: most timings have not changed.
-        double spread = percentile(pairs.stream(), pair -> Math.abs(pair.change()), 80);
-        double unknown = Math.min(MOST_NOISE, 2 * spread);
         return pairs.stream()
                 .filter(pair -> Math.abs(pair.change())
                         > widening
                                 * (pair.hasInterval()
                                         ? Math.max(pair.anchored() ? anchored : plain, pair.margin())
-                                        : unknown))
+                                        : marginFromOthers(pair)))
                 .toList();
+    }
+
+    /** One JVM start gives no interval. The other contenders' changes then show the noise, as few of them are real. */
+    private double marginFromOthers(Pair pair) {
+        List<Pair> others = pairs.stream()
+                .filter(other -> !other.now().id().equals(pair.now().id()))
+                .toList();
+        return others.size() < ENOUGH_OTHERS
+                ? Math.log(2)
+                : 2 * percentile(others.stream(), other -> Math.abs(other.change()), 80);
     }
 
     private double usualMargin(boolean anchored) {

@@ -166,7 +166,7 @@ class RunComparisonTest {
     void aFewBytesAmongTheFewKeysOfASmokeRunAreNoise() {
         var newer = new Runs().exact("a", 99, 100, 101);
         old.memory.add(new Memory("a", 2048, 20_000, 26, 26, 0.26, 0));
-        newer.memory.add(new Memory("a", 2048, 20_000, 26, 62, 0.62, 0));
+        newer.memory.add(new Memory("a", 2048, 20_000, 36, 62, 0.62, 0));
         assertThat(to(newer).regressed()).isFalse();
 
         newer.memory.set(0, new Memory("a", 2048, 20_000, 104, 26, 0.26, 0));
@@ -183,5 +183,22 @@ class RunComparisonTest {
         newer.jvms.set(0, Runs.jvm(25));
 
         assertThat(to(newer).text()).contains("memory per key in use on web", "4 figures: 1 changed");
+    }
+
+    @Test
+    void withOneStartAChangeMustStandOutFromThoseOfTheOthers() {
+        var before = new Runs().exact("a", 100);
+        var quiet = new Runs().exact("a", 150);
+        var noisy = new Runs().exact("a", 500);
+        for (int other = 0; other < 8; other++) {
+            before.exact("o" + other, 100);
+            quiet.exact("o" + other, 96 + other);
+            noisy.exact("o" + other, 50 + 50 * other);
+        }
+
+        assertThat(new RunComparison(before.results(), quiet.results(), 10).text())
+                .contains("1 regression ");
+        assertThat(new RunComparison(before.results(), noisy.results(), 10).regressed())
+                .isFalse();
     }
 }
