@@ -13,7 +13,7 @@ enum Activity {
             "locks",
             "(Reentrant\\w*Lock|StampedLock|AbstractQueued\\w*Synchronizer|LockSupport)[.$].*|Unsafe\\.(un)?park"
                     + "|(ObjectMonitor|(Object|Lightweight)Synchronizer|Parker)::.*|\\w+::\\w*monitor_?(enter|exit|locking|unlocking).*"),
-    MAP("finding and storing the key", "(\\w*(Map|Cache|Segment|Table|Directory))[.$].*|String\\.(hashCode|equals)"),
+    MAP("finding and storing the key", "(\\w*(Map|Cache|Segment|Table|Slot))[.$].*|String\\.(hashCode|equals)"),
     CLOCK(
             "the clock",
             "os::javaTime.*|\\w*(clock_gettime|gettimeofday).*|\\[vdso]|System\\.(nanoTime|currentTimeMillis)"),

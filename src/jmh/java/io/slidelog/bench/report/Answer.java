@@ -76,7 +76,7 @@ final class Answer {
                         + Words.list(ranked.subList(1, tied).stream()
                                 .map(this::behind)
                                 .toList()) + "."
-                : " That is within " + Words.percent(priority.gauge().tolerance()) + " of " + others + "; of these, "
+                : " That is within " + Words.percent(priority.quantity().tolerance()) + " of " + others + "; of these, "
                         + pick + " is the fastest on the chosen workload.";
         String next = tied == ranked.size() ? "" : " Next is " + behind(ranked.get(tied)) + ".";
         return lead + (tied > 1 ? tie : "") + next + caveat();
@@ -122,7 +122,7 @@ final class Answer {
     }
 
     private String figure(Timed row) {
-        return priority.gauge().format(priority.of(row, figures).orElseThrow());
+        return priority.quantity().format(priority.of(row, figures).orElseThrow());
     }
 
     private String asked() {

@@ -96,7 +96,7 @@ final class AnswerBook {
                         "",
                         Kind.BAR,
                         row -> new Entry(new Entry.Bar(values.getOrDefault(row, 0.0) / worst, 0, 0), Tone.PLAIN))
-                .number(priority.label(), row -> priority.gauge().format(values.getOrDefault(row, 0.0)))
+                .number(priority.label(), row -> priority.quantity().format(values.getOrDefault(row, 0.0)))
                 .number(
                         "memory for the clients",
                         row -> figures.bytesPerClient(row.id())

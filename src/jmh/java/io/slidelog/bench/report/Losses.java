@@ -39,8 +39,8 @@ record Losses(String pick, List<String> sentences, Table table) {
             return theirs.contender();
         }
 
-        Gauge gauge() {
-            return ours.gauge();
+        Quantity quantity() {
+            return ours.quantity();
         }
     }
 
@@ -54,11 +54,11 @@ record Losses(String pick, List<String> sentences, Table table) {
             sentences.add("This run cannot show where it loses on time: that takes a rival, and several JVM starts.");
         } else if (toQualified.isEmpty()) {
             sentences.add("No limiter that qualifies clearly beats it in anything that this run measured.");
-        } else if (toQualified.stream().noneMatch(duel -> duel.gauge() == Gauge.TIME)) {
+        } else if (toQualified.stream().noneMatch(duel -> duel.quantity() == Quantity.TIME)) {
             sentences.add("No limiter that qualifies is clearly faster on any workload of this run.");
         }
-        for (List<Duel> alike : Figures.groups(lost, Duel::gauge)) {
-            String label = alike.get(0).gauge().label();
+        for (List<Duel> alike : Figures.groups(lost, Duel::quantity)) {
+            String label = alike.get(0).quantity().label();
             sentences.add(Character.toUpperCase(label.charAt(0)) + label.substring(1) + ":"
                     + clause(figures, only(alike, Duel::qualifies), duels, "")
                     + clause(
@@ -86,14 +86,14 @@ record Losses(String pick, List<String> sentences, Table table) {
         }
         qualifies.remove(pick);
         var duels = new ArrayList<Duel>();
-        for (List<Reading> alike : Figures.groups(readings, each -> List.of(each.gauge(), each.place()))) {
+        for (List<Reading> alike : Figures.groups(readings, each -> List.of(each.quantity(), each.place()))) {
             for (Reading ours : only(alike, each -> each.contender().equals(pick))) {
                 only(alike, each -> qualifies.containsKey(each.contender()))
                         .forEach(theirs ->
                                 duels.add(new Duel(ours, theirs, qualifies.getOrDefault(theirs.contender(), false))));
             }
         }
-        duels.sort(Comparator.comparing(Duel::gauge));
+        duels.sort(Comparator.comparing(Duel::quantity));
         return duels;
     }
 
@@ -109,7 +109,7 @@ record Losses(String pick, List<String> sentences, Table table) {
                 : only(lost, duel -> duel.rival().equals(worst(lost).rival()));
     }
 
-    /** Who wins by one gauge, how often, and the largest of the wins. Empty if nobody does. */
+    /** Who wins by one quantity, how often, and the largest of the wins. Empty if nobody does. */
     private static String clause(Figures figures, List<Duel> lost, List<Duel> all, String aside) {
         if (lost.isEmpty()) {
             return "";
@@ -118,7 +118,7 @@ record Losses(String pick, List<String> sentences, Table table) {
         List<String> rivals = lost.stream().map(Duel::rival).distinct().toList();
         long cases = lost.stream().map(Duel::ours).distinct().count();
         long tried = all.stream()
-                .filter(duel -> duel.gauge() == worst.gauge() && rivals.contains(duel.rival()))
+                .filter(duel -> duel.quantity() == worst.quantity() && rivals.contains(duel.rival()))
                 .map(Duel::ours)
                 .distinct()
                 .count();
@@ -157,7 +157,7 @@ record Losses(String pick, List<String> sentences, Table table) {
                 .column(
                         "Measure",
                         Kind.TEXT,
-                        alike -> new Entry(alike.get(0).gauge().label())
+                        alike -> new Entry(alike.get(0).quantity().label())
                                 .noting(alike.get(0).ours().place()))
                 .number(pick, alike -> alike.get(0).ours().text())
                 .column("Best that qualifies", Kind.NUMBER, alike -> best(figures, only(alike, Duel::qualifies)))
@@ -172,7 +172,7 @@ record Losses(String pick, List<String> sentences, Table table) {
         Duel duel = worst(lost);
         Timed ours = duel.ours().timed();
         Timed theirs = duel.theirs().timed();
-        String ratio = duel.gauge() == Gauge.TIME && ours != null && theirs != null
+        String ratio = duel.quantity() == Quantity.TIME && ours != null && theirs != null
                 ? ", " + Terms.ratio(ours.over(theirs)) + " as fast"
                 : "";
         return new Entry(duel.theirs().text()).noting(duel.rival() + ratio + doubt(figures, duel));

@@ -9,24 +9,24 @@ import java.util.Optional;
 
 /** What matters most to the reader. */
 enum Priority {
-    SPEED(Gauge.TIME),
-    MEMORY_IN_USE(Gauge.MEMORY_IN_USE),
-    IDLE_MEMORY(Gauge.IDLE_MEMORY),
-    FULL_MEMORY(Gauge.FULL_MEMORY),
-    LATENCY(Gauge.LATENCY);
+    SPEED(Quantity.TIME),
+    MEMORY_IN_USE(Quantity.MEMORY_IN_USE),
+    IDLE_MEMORY(Quantity.IDLE_MEMORY),
+    FULL_MEMORY(Quantity.FULL_MEMORY),
+    LATENCY(Quantity.LATENCY);
 
-    private final Gauge gauge;
+    private final Quantity quantity;
 
-    Priority(Gauge gauge) {
-        this.gauge = gauge;
+    Priority(Quantity quantity) {
+        this.quantity = quantity;
     }
 
-    Gauge gauge() {
-        return gauge;
+    Quantity quantity() {
+        return quantity;
     }
 
     String label() {
-        return this == LATENCY ? "p99 latency" : gauge.label();
+        return this == LATENCY ? "p99 latency" : quantity.label();
     }
 
     /** Empty if it was not measured. */
@@ -45,7 +45,7 @@ enum Priority {
     boolean beats(Timed first, Timed second, Figures figures) {
         return this == SPEED
                 ? first.beats(second)
-                : gauge.clearlyLess(
+                : quantity.clearlyLess(
                         of(first, figures).orElseThrow(), of(second, figures).orElseThrow());
     }
 

@@ -13,22 +13,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One figure of one contender. Two readings compare if they have the same gauge and place.
+ * One figure of one contender. Two readings compare if they have the same quantity and place.
  *
- * @param place the conditions, in words; empty if the gauge has only one figure
+ * @param place the conditions, in words; empty if the quantity has only one figure
  * @param timed the timing that it comes from, if any
  */
 record Reading(
         String contender,
-        Gauge gauge,
+        Quantity quantity,
         String place,
         double value,
         @Nullable Timed timed) {
     static final List<String> PERCENTILES = List.of("p50", "p90", "p99", "p99.9", "p99.99", "max");
     private static final int FIRST_RARE_PERCENTILE = 3;
 
-    private Reading(String contender, Gauge gauge, String place, double value) {
-        this(contender, gauge, place, value, null);
+    private Reading(String contender, Quantity quantity, String place, double value) {
+        this(contender, quantity, place, value, null);
     }
 
     /** Every figure of the run. */
@@ -39,39 +39,39 @@ record Reading(
             String place = Terms.cell(figures, cell);
             for (Timed row : figures.in(cell)) {
                 double paused = 1e6 * row.timing().gcMillisPerSample();
-                all.add(new Reading(row.id(), Gauge.TIME, place, row.nanos(), row));
+                all.add(new Reading(row.id(), Quantity.TIME, place, row.nanos(), row));
                 all.add(new Reading(
-                        row.id(), Gauge.ALLOCATION, place, row.timing().bytesPerRequest(), row));
-                all.add(new Reading(row.id(), Gauge.COLLECTION, place, paused, row));
+                        row.id(), Quantity.ALLOCATION, place, row.timing().bytesPerRequest(), row));
+                all.add(new Reading(row.id(), Quantity.COLLECTION, place, paused, row));
             }
         }
         for (MemoryInUse row : results.memoryInUse()) {
-            all.add(new Reading(row.contender(), Gauge.MEMORY_IN_USE, row.workload(), row.bytesPerKey()));
+            all.add(new Reading(row.contender(), Quantity.MEMORY_IN_USE, row.workload(), row.bytesPerKey()));
         }
         results.memory().forEach(row -> {
-            all.add(new Reading(row.contender(), Gauge.IDLE_MEMORY, "", row.idleBytesPerKey()));
-            all.add(new Reading(row.contender(), Gauge.FULL_MEMORY, "", row.fullBytesPerKey()));
-            all.add(new Reading(row.contender(), Gauge.EMPTY_MEMORY, "", (double) row.emptyBytes()));
-            all.add(new Reading(row.contender(), Gauge.ALLOCATION, "a warm key", row.warmBytesPerCall()));
+            all.add(new Reading(row.contender(), Quantity.IDLE_MEMORY, "", row.idleBytesPerKey()));
+            all.add(new Reading(row.contender(), Quantity.FULL_MEMORY, "", row.fullBytesPerKey()));
+            all.add(new Reading(row.contender(), Quantity.EMPTY_MEMORY, "", (double) row.emptyBytes()));
+            all.add(new Reading(row.contender(), Quantity.ALLOCATION, "a warm key", row.warmBytesPerCall()));
         });
         for (Latency row : results.latencies()) {
             for (int i = 0; i < PERCENTILES.size(); i++) {
-                Gauge gauge = i < FIRST_RARE_PERCENTILE ? Gauge.LATENCY : Gauge.RARE_LATENCY;
+                Quantity quantity = i < FIRST_RARE_PERCENTILE ? Quantity.LATENCY : Quantity.RARE_LATENCY;
                 String place = row.workload() + " at " + PERCENTILES.get(i);
                 all.add(new Reading(
-                        row.contender(), gauge, place, percentiles(row).get(i)));
+                        row.contender(), quantity, place, percentiles(row).get(i)));
             }
         }
         for (Pause row : results.pauses()) {
             String place = "growth to " + Words.count(row.keys(), "key");
-            all.add(new Reading(row.contender(), Gauge.RARE_LATENCY, place, (double) row.longestNanos()));
+            all.add(new Reading(row.contender(), Quantity.RARE_LATENCY, place, (double) row.longestNanos()));
             all.add(new Reading(
-                    row.contender(), Gauge.RARE_LATENCY, place + " without GC", (double) row.longestOwnNanos()));
+                    row.contender(), Quantity.RARE_LATENCY, place + " without GC", (double) row.longestOwnNanos()));
         }
         for (Audit row : results.audits()) {
             String place = "the audit with " + Words.count(row.threads(), "thread");
-            all.add(new Reading(row.contender(), Gauge.OVER_ADMISSIONS, place, (double) row.overAdmissions()));
-            all.add(new Reading(row.contender(), Gauge.EARLY_REFUSALS, place, (double) row.earlyRefusals()));
+            all.add(new Reading(row.contender(), Quantity.OVER_ADMISSIONS, place, (double) row.overAdmissions()));
+            all.add(new Reading(row.contender(), Quantity.EARLY_REFUSALS, place, (double) row.earlyRefusals()));
         }
         return all;
     }
@@ -84,12 +84,12 @@ record Reading(
     }
 
     boolean beats(Reading other) {
-        return gauge == Gauge.TIME && timed != null && other.timed != null
+        return quantity == Quantity.TIME && timed != null && other.timed != null
                 ? timed.beats(other.timed)
-                : gauge.clearlyLess(value, other.value);
+                : quantity.clearlyLess(value, other.value);
     }
 
     String text() {
-        return gauge.format(value);
+        return quantity.format(value);
     }
 }

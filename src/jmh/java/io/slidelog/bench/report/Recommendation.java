@@ -125,13 +125,13 @@ record Recommendation(Cell cell, Wishes wishes, List<Timed> ranked, List<Timed> 
         if (bound == null) {
             return Optional.empty();
         }
-        String limit = measure.gauge().format(bound.doubleValue());
+        String limit = measure.quantity().format(bound.doubleValue());
         if (value.isEmpty()) {
             return Optional.of(measure.label() + " was not measured, and must be at most " + limit);
         }
         return value.filter(figure -> figure > bound.doubleValue())
                 .map(figure ->
-                        measure.label() + " is " + measure.gauge().format(figure) + ", over the bound of " + limit);
+                        measure.label() + " is " + measure.quantity().format(figure) + ", over the bound of " + limit);
     }
 
     private static Optional<String> overBudget(Figures figures, String id, Wishes wishes) {

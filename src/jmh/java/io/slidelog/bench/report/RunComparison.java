@@ -253,11 +253,15 @@ public final class RunComparison {
                     .filter(was -> alike(was.idleKeys(), now.idleKeys()))
                     .ifPresent(was -> {
                         String id = now.contender();
-                        // As many requests fill the full keys as there are idle keys.
-                        double fullKeys = Math.max(
-                                1.0, (double) now.idleKeys() / newer.run().permits());
-                        memory(id, Gauge.IDLE_MEMORY, "", was.idleBytesPerKey(), now.idleBytesPerKey(), now.idleKeys());
-                        memory(id, Gauge.FULL_MEMORY, "", was.fullBytesPerKey(), now.fullBytesPerKey(), fullKeys);
+                        memory(
+                                id,
+                                Quantity.IDLE_MEMORY,
+                                "",
+                                was.idleBytesPerKey(),
+                                now.idleBytesPerKey(),
+                                now.idleKeys());
+                        // Every run fills only a few keys.
+                        memory(id, Quantity.FULL_MEMORY, "", was.fullBytesPerKey(), now.fullBytesPerKey(), 1);
                     });
         }
         for (MemoryInUse now : newer.memoryInUse()) {
@@ -267,7 +271,7 @@ public final class RunComparison {
                             && alike(was.keys(), now.keys()))
                     .forEach(was -> memory(
                             now.contender(),
-                            Gauge.MEMORY_IN_USE,
+                            Quantity.MEMORY_IN_USE,
                             " on " + now.workload(),
                             was.bytesPerKey(),
                             now.bytesPerKey(),
@@ -279,12 +283,16 @@ public final class RunComparison {
         return Math.abs((long) keys - otherKeys) <= 0.05 * keys;
     }
 
-    private void memory(String id, Gauge gauge, String place, double was, double now, double keys) {
+    private void memory(String id, Quantity quantity, String place, double was, double now, double keys) {
         compared++;
-        if (gauge.clearlyLess(Math.min(was, now), Math.max(was, now))
+        if (quantity.clearlyLess(Math.min(was, now), Math.max(was, now))
                 && Math.abs(now - was) > Math.min(STEP_NOISE_BYTES / keys, STEP_NOISE_BYTES_PER_KEY)) {
             changes.add(new Change(
-                    newer.contender(id), gauge.label() + place, gauge.format(was), gauge.format(now), now / was - 1));
+                    newer.contender(id),
+                    quantity.label() + place,
+                    quantity.format(was),
+                    quantity.format(now),
+                    now / was - 1));
         }
     }
 

@@ -6,17 +6,21 @@ import io.slidelog.Limit;
 import io.slidelog.bench.contender.Registry;
 import io.slidelog.bench.results.Contender;
 import io.slidelog.http.Rules;
+import io.slidelog.spring.SlidelogAutoConfiguration;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.yaml.snakeyaml.Yaml;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.context.annotation.AnnotatedBeanDefinitionReader;
+import org.springframework.core.io.ByteArrayResource;
+import org.springframework.web.context.support.GenericWebApplicationContext;
 
 class PasteTest {
     private final Runs runs = new Runs();
@@ -80,12 +84,19 @@ class PasteTest {
     }
 
     @Test
-    void theYamlIsARuleWithTheRunsLimitAndSaysWhichDesignItRuns() {
-        Rules rules = Rules.from(List.of(new Yaml().<Map<String, Object>>load(snippet("lock-free", "yaml"))));
+    void springBindsTheYamlAndTheTextSaysWhichDesignItRuns() throws Exception {
+        var yaml = new ByteArrayResource(snippet("lock-free", "yaml").getBytes(StandardCharsets.UTF_8));
+        try (var context = new GenericWebApplicationContext()) {
+            new YamlPropertySourceLoader()
+                    .load("pasted", yaml)
+                    .forEach(context.getEnvironment().getPropertySources()::addFirst);
+            new AnnotatedBeanDefinitionReader(context).register(SlidelogAutoConfiguration.class);
+            context.refresh();
 
-        assertThat(rules.list())
-                .singleElement()
-                .satisfies(rule -> assertThat(rule.limits()).containsExactly(Limit.parse("100/60s")));
+            assertThat(context.getBean(Rules.class).list())
+                    .singleElement()
+                    .satisfies(rule -> assertThat(rule.limits()).containsExactly(Limit.parse("100/60s")));
+        }
         assertThat(Paste.of(runs.results(), "token-bucket").intro()).contains("always runs lock-free");
     }
 }

@@ -7,7 +7,7 @@ import java.util.function.DoubleFunction;
  * A kind of figure. Less is better in each. Time has an interval to judge a difference by. The others have none, so a
  * difference counts only if it is more than both a share of the figure and a small amount.
  */
-enum Gauge {
+enum Quantity {
     TIME("time per request", 0, 0, Words::nanos),
     ALLOCATION("allocation per request", 0.1, 8, Words::bytes),
     COLLECTION("time paused for garbage collection", 1, 1e7, Words::nanos),
@@ -28,7 +28,7 @@ enum Gauge {
     @SuppressWarnings("ImmutableEnumChecker") // none holds any state
     private final DoubleFunction<String> format;
 
-    Gauge(String label, double tolerance, double slack, DoubleFunction<String> format) {
+    Quantity(String label, double tolerance, double slack, DoubleFunction<String> format) {
         this.label = label;
         this.tolerance = tolerance;
         this.slack = slack;
