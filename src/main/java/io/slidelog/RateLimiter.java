@@ -72,7 +72,8 @@ public interface RateLimiter extends AutoCloseable {
 
     /**
      * Takes {@code permits}, sleeping until they are there. Returns false as soon as it is clear that they will not be
-     * there within {@code timeout}. Waiters form no queue: a later caller may be served first.
+     * there within {@code timeout}. A local limiter serves the waiters of one key in order, though a call that does not
+     * wait may overtake them. Other limiters may serve a later waiter first.
      *
      * @throws InterruptedException if interrupted before or while waiting, in which case nothing is charged
      */

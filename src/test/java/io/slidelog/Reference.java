@@ -1,7 +1,6 @@
 package io.slidelog;
 
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 
 /** A plain, single-threaded model of a limiter. Time is passed in, and must not step back. */
@@ -9,9 +8,7 @@ public abstract class Reference {
     private final List<Limit> limits;
 
     Reference(List<Limit> limits) {
-        this.limits = limits.stream()
-                .sorted(Comparator.comparing(Limit::window).reversed())
-                .toList();
+        this.limits = limits;
     }
 
     /** The most that one request can get. */
@@ -24,6 +21,16 @@ public abstract class Reference {
 
     abstract void charge(long key, List<Limit> limits, int permits, long now);
 
+    /** Gives back part of a charge that was made {@code at} that time. */
+    void refund(long key, long at, int permits) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Forgets the charges made up to this time, before a window becomes longer than any so far. */
+    void forgetUpTo(long time) {
+        throw new UnsupportedOperationException();
+    }
+
     public abstract void reset(long key);
 
     /** Whether the key is no different from a new one. */
@@ -31,21 +38,37 @@ public abstract class Reference {
         return limits.stream().allMatch(limit -> available(key, limit, now) == most(limit));
     }
 
+    /** Takes one permit if it is there. This spares the search for the wait, which is most of a refusal's time. */
+    public final boolean tryAcquire(long key, long now) {
+        return tryAcquire(limits, key, now);
+    }
+
+    final boolean tryAcquire(List<Limit> plan, long key, long now) {
+        return fits(plan, key, 1, now) && decide(plan, key, 1, now).allowed();
+    }
+
     /** Decides on {@code permits}; zero is a peek. */
     public final Decision decide(long key, int permits, long now) {
-        Limit tightest = limits.get(0);
-        for (Limit limit : limits) {
-            if (available(key, limit, now) < available(key, tightest, now)) {
+        return decide(limits, key, permits, now);
+    }
+
+    /** Judges by the limits of one plan, and charges in all of this model's windows. */
+    final Decision decide(List<Limit> plan, long key, int permits, long now) {
+        Limit tightest = null;
+        long remaining = Long.MAX_VALUE;
+        for (Limit limit : plan) {
+            long left = Math.max(0, available(key, limit, now));
+            if (left < remaining || (left == remaining && limit.window().compareTo(tightest.window()) > 0)) {
                 tightest = limit;
+                remaining = left;
             }
         }
-        long remaining = available(key, tightest, now);
         int needed = Math.max(1, permits);
-        if (limits.stream().anyMatch(limit -> needed > most(limit))) {
+        if (plan.stream().anyMatch(limit -> needed > most(limit))) {
             return Decision.never(remaining, tightest);
         }
         if (needed > remaining) {
-            return Decision.refuse(remaining, Duration.ofNanos(shortestWait(key, needed, now)), tightest);
+            return Decision.refuse(remaining, Duration.ofNanos(shortestWait(plan, key, needed, now)), tightest);
         }
         if (permits > 0) {
             charge(key, limits, permits, now);
@@ -54,15 +77,15 @@ public abstract class Reference {
     }
 
     /** By search, so that it shares no formula with the code under test. */
-    private long shortestWait(long key, int needed, long now) {
+    private long shortestWait(List<Limit> plan, long key, int needed, long now) {
         long enough = 1;
-        while (!fits(key, needed, now + enough)) {
+        while (!fits(plan, key, needed, now + enough)) {
             enough *= 2;
         }
         long tooShort = enough / 2;
         while (enough - tooShort > 1) {
             long middle = (enough + tooShort) >>> 1;
-            if (fits(key, needed, now + middle)) {
+            if (fits(plan, key, needed, now + middle)) {
                 enough = middle;
             } else {
                 tooShort = middle;
@@ -71,8 +94,8 @@ public abstract class Reference {
         return enough;
     }
 
-    private boolean fits(long key, int needed, long then) {
-        for (Limit limit : limits) {
+    private boolean fits(List<Limit> plan, long key, int needed, long then) {
+        for (Limit limit : plan) {
             if (available(key, limit, then) < needed) {
                 return false;
             }

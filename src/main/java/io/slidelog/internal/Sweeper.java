@@ -22,8 +22,18 @@ public final class Sweeper implements AutoCloseable {
     private static void run(Runnable task) {
         try {
             task.run();
-        } catch (RuntimeException e) {
-            System.getLogger("io.slidelog").log(Level.WARNING, "A sweep failed", e);
+        } catch (Throwable e) {
+            // An executor never runs a task again once it has thrown, and an OutOfMemoryError is when a sweep helps
+            // most.
+            report(e);
+        }
+    }
+
+    private static void report(Throwable failure) {
+        try {
+            System.getLogger("io.slidelog").log(Level.WARNING, "A sweep failed", failure);
+        } catch (Throwable alsoFailed) {
+            // There may be no memory to log with either. The next failure is reported if there is by then.
         }
     }
 

@@ -2,10 +2,15 @@ package io.slidelog.local;
 
 import io.slidelog.Limit;
 import io.slidelog.RateLimiter;
+import io.slidelog.RefusalListener;
 import io.slidelog.internal.Arguments;
+import io.slidelog.internal.store.StoreSettings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +51,13 @@ public interface LocalLimiter extends RateLimiter {
 
     /** Settings for a {@link LocalLimiter}. A bad or repeated setting is rejected at once. */
     final class Builder {
-        private static final int MAX_WINDOWS = 16;
+        private static final int MAX_EXPECTED_KEYS = 1 << 28;
 
         private final List<Limit> limits = new ArrayList<>();
+        private final Map<String, List<Limit>> plans = new LinkedHashMap<>();
+        private final List<RefusalListener> listeners = new ArrayList<>();
         private @Nullable Design design;
+        private @Nullable Long expectedKeys;
         private @Nullable Long burst;
         private @Nullable Long maxKeys;
         private WhenFull whenFull = WhenFull.ALLOW;
@@ -71,14 +79,35 @@ public interface LocalLimiter extends RateLimiter {
 
         /** As {@link #limit(long, Duration)}. */
         public Builder limit(Limit limit) {
-            Arguments.inRange("the number of limits", limits.size() + 1L, 1, MAX_WINDOWS);
+            Arguments.inRange("the number of limits", limits.size() + 1L, 1, StoreLimiter.MAX_WINDOWS);
             limits.add(Arguments.notNull("limit", limit));
             return this;
         }
 
-        /** Adds a plan. No design has plans yet. */
+        /**
+         * Adds a plan, which {@link RateLimiter#plan} then finds by its name. The limits set by {@link #limit} are the
+         * default plan. A plan with no limits allows nothing, which is how to block a client.
+         */
         public Builder plan(String name, Limit... limits) {
-            throw new UnsupportedOperationException("no design has plans");
+            List<Limit> checked = StoreLimiter.checked(Arrays.asList(Arguments.notNull("limits", limits)), 0);
+            plans.put(name, Arguments.once("plan '" + name + "'", plans.get(Arguments.notNull("name", name)), checked));
+            return this;
+        }
+
+        /** Tells {@code listener} of every refusal, in any plan, on the refused caller's thread. Repeat it for more. */
+        public Builder onRefusal(RefusalListener listener) {
+            listeners.add(Arguments.notNull("listener", listener));
+            return this;
+        }
+
+        /**
+         * Makes room for this many keys at once, and keeps it, so that the table need not grow while it serves. This is
+         * a hint that changes no answer. The lock-free designs take 32 to 64 bytes for each expected key.
+         */
+        public Builder expectedKeys(long keys) {
+            expectedKeys = Arguments.once(
+                    "expectedKeys", expectedKeys, Arguments.inRange("expectedKeys", keys, 1, MAX_EXPECTED_KEYS));
+            return this;
         }
 
         /** For {@link Design#TOKEN_BUCKET} with one limit: the permits in a full bucket; the limit by default. */
@@ -114,23 +143,36 @@ public interface LocalLimiter extends RateLimiter {
          * @throws IllegalArgumentException if no limit is set, or the design cannot honour a setting
          */
         public LocalLimiter build() {
-            return Objects.requireNonNullElse(design, Design.LOCK_FREE).create(settings());
+            Design chosen = Objects.requireNonNullElse(design, Design.LOCK_FREE);
+            if (!plans.isEmpty() && !chosen.isAdjustable()) {
+                throw new IllegalArgumentException(
+                        "design " + chosen.id() + " cannot honour plans; Design.LOCK_FREE can");
+            }
+            LocalLimiter limiter = StoreLimiter.over(
+                    chosen.create(settings()),
+                    chosen,
+                    List.copyOf(plans.keySet()),
+                    Objects.requireNonNullElse(sweepNanos, 0L));
+            return listeners.isEmpty() ? limiter : new ListenedLocalLimiter(limiter, listeners);
         }
 
-        Settings settings() {
+        StoreSettings settings() {
             if (limits.isEmpty()) {
                 throw new IllegalArgumentException("limit is required: call limit(permits, window) at least once");
             }
             if (burst != null && (design != Design.TOKEN_BUCKET || limits.size() > 1)) {
                 throw new IllegalArgumentException("burst needs the token-bucket design and exactly one limit");
             }
-            return new Settings(
-                    List.copyOf(limits),
+            List<List<Limit>> allPlans = new ArrayList<>(List.of(List.copyOf(limits)));
+            allPlans.addAll(plans.values());
+            long mostKeys = Objects.requireNonNullElse(maxKeys, StoreSettings.UNBOUNDED);
+            return new StoreSettings(
+                    allPlans,
                     Objects.requireNonNullElse(burst, 0L),
-                    Objects.requireNonNullElse(maxKeys, Settings.UNBOUNDED),
-                    whenFull,
-                    Objects.requireNonNullElse(clock, Settings.SYSTEM_CLOCK),
-                    Objects.requireNonNullElse(sweepNanos, 0L));
+                    mostKeys,
+                    whenFull == WhenFull.ALLOW,
+                    (int) Math.min(mostKeys, Objects.requireNonNullElse(expectedKeys, 0L)),
+                    Objects.requireNonNullElse(clock, System::nanoTime));
         }
     }
 }

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slidelog.Limit;
 import io.slidelog.Race;
+import io.slidelog.internal.store.StoreSettings;
+import io.slidelog.internal.table.LockFreeStore;
+import io.slidelog.internal.table.LockFreeStore.Kind;
+import io.slidelog.internal.table.Tuning;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,9 +30,11 @@ class ChurnTest {
     @Test
     void aSmallTableNeverOverAdmits() throws Exception {
         Churn churn = new Churn(2_000, 16, 500_000);
-        Settings settings =
+        StoreSettings settings =
                 LocalLimiter.builder().limit(churn.limit).clock(churn).settings();
-        churn.run(new LockFreeLimiter(settings, Design.LOCK_FREE, new Tuning(42, 4, 64, 4, 2, 0)));
+        Tuning small = new Tuning(42, 4, 64, 4, 6, 0, 4, 50, 0);
+        churn.run(StoreLimiter.over(
+                new LockFreeStore(Kind.SLIDING_LOG, settings, small), Design.LOCK_FREE, List.of(), 0));
         assertThat(churn.overAdmissions).isZero();
         assertThat(churn.audited).isGreaterThan(1000);
     }

@@ -146,7 +146,7 @@ class DesignModelTest {
                 builder.maxKeys(maxKeys, whenFull);
             }
             limiter = builder.build();
-            model = Designs.model(design, limits, burst);
+            model = Designs.model(design, limits, burst, clock.getAsLong());
             return this;
         }
 

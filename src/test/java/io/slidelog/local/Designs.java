@@ -4,6 +4,7 @@ import io.slidelog.Limit;
 import io.slidelog.Reference;
 import io.slidelog.ReferenceFixedWindow;
 import io.slidelog.ReferenceLog;
+import io.slidelog.ReferenceSlidingCounter;
 import io.slidelog.ReferenceTokenBucket;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,7 +24,10 @@ final class Designs {
     }
 
     /** The model that the design equals on one thread. A {@code burst} of zero is the default. */
-    static Reference model(Design design, List<Limit> limits, long burst) {
+    static Reference model(Design design, List<Limit> limits, long burst, long builtAt) {
+        if (design == Design.SLIDING_COUNTER) {
+            return new ReferenceSlidingCounter(limits, builtAt);
+        }
         return switch (design.promise()) {
             case EXACT, NEVER_OVER, NONE -> new ReferenceLog(limits);
             case RATE_AND_BURST -> new ReferenceTokenBucket(limits, burst);

@@ -1,5 +1,6 @@
 package io.slidelog.local;
 
+import static io.slidelog.internal.store.StoreSettings.UNBOUNDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
@@ -34,7 +35,7 @@ class LinearizabilityTest {
 
     @Test
     void words() {
-        subject(Design.LOCK_FREE, "1/10s", Settings.UNBOUNDED);
+        subject(Design.LOCK_FREE, "1/10s", UNBOUNDED);
         modelCheck("""
                 a new key: peek 1; take 1 [ take 0 | take 0 ] peek 0
                 the first call: [ take 0 | tick 4; take 0 ] peek 0
@@ -52,7 +53,7 @@ class LinearizabilityTest {
 
     @Test
     void fullRings() {
-        subject(Design.LOCK_FREE, "2/10s", Settings.UNBOUNDED);
+        subject(Design.LOCK_FREE, "2/10s", UNBOUNDED);
         modelCheck("""
                 a stale clock: take 1 [ take 0 | tick 4; take 0; reset 0 ] peek 0; tick 6; peek 0
                 sealing: take 0 [ take 0 | take 0 ] peek 0
@@ -69,7 +70,7 @@ class LinearizabilityTest {
 
     @Test
     void growingRingsAndWeights() {
-        subject(Design.LOCK_FREE, "4/10s", Settings.UNBOUNDED);
+        subject(Design.LOCK_FREE, "4/10s", UNBOUNDED);
         modelCheck("""
                 a ring grows: take 0; take 0 [ take 0 | take 0; take 0 ] peek 0
                 a ring is outgrown: take 0; tick 4; take 0; tick 4 [ take 0 | tick 2; take 0 ] peek 0
@@ -83,7 +84,7 @@ class LinearizabilityTest {
 
     @Test
     void severalWindows() {
-        subject(Design.LOCK_FREE, "3/10s 1/4s", Settings.UNBOUNDED);
+        subject(Design.LOCK_FREE, "3/10s 1/4s", UNBOUNDED);
         modelCheck("""
                 two windows: take 0; tick 4 [ take 0 | take 0; tick 4; take 0 ] peek 0
                 """);
@@ -92,7 +93,7 @@ class LinearizabilityTest {
     @ParameterizedTest
     @CsvSource({"TOKEN_BUCKET, 2/10s", "FIXED_WINDOW, 2/10s", "TOKEN_BUCKET, 3/10s 2/4s", "FIXED_WINDOW, 3/10s 2/4s"})
     void theOtherRulesLoseNoChargeToGrowthOrEviction(Design design, String limits) {
-        subject(design, limits, Settings.UNBOUNDED);
+        subject(design, limits, UNBOUNDED);
         modelCheck("a race: take 0; tick 10 [ take 0; take 0 | evict; take 1; take 0 ] peek 0; peek 1");
     }
 
@@ -105,7 +106,7 @@ class LinearizabilityTest {
     @ParameterizedTest
     @CsvSource({"1/10s", "3/10s", "3/10s 2/4s"})
     void randomScenariosPassModelChecking(String limits) {
-        subject(Design.LOCK_FREE, limits, Settings.UNBOUNDED);
+        subject(Design.LOCK_FREE, limits, UNBOUNDED);
         Operations.INSTANCES.set(0);
         random(modelChecker()
                 .invocationsPerIteration(150)
@@ -117,7 +118,7 @@ class LinearizabilityTest {
     @ParameterizedTest
     @CsvSource({"LOCK_FREE, 1/10s", "LOCK_FREE, 3/10s", "LOCK_FREE, 3/10s 2/4s", "HASH_LOCKED, 3/10s"})
     void randomScenariosPassStress(Design design, String limits) {
-        subject(design, limits, Settings.UNBOUNDED);
+        subject(design, limits, UNBOUNDED);
         random(new StressOptions()
                 .invocationsPerIteration(1000)
                 .iterations(5 * EFFORT)
@@ -126,7 +127,7 @@ class LinearizabilityTest {
 
     @Test
     void theModelCheckerCatchesTheRacyDesign() {
-        subject(Design.SKIP_LIST_RACY, "2/10s", Settings.UNBOUNDED);
+        subject(Design.SKIP_LIST_RACY, "2/10s", UNBOUNDED);
         assertThatThrownBy(() -> modelCheck("a race: take 0 [ take 0 | take 0 ] peek 0"))
                 .isInstanceOf(LincheckAssertionError.class)
                 .hasMessageContaining("Invalid execution results");
@@ -134,7 +135,7 @@ class LinearizabilityTest {
 
     @Test
     void stressCatchesTheRacyDesign() {
-        subject(Design.SKIP_LIST_RACY, "3/10s", Settings.UNBOUNDED);
+        subject(Design.SKIP_LIST_RACY, "3/10s", UNBOUNDED);
         StressOptions options = new StressOptions().invocationsPerIteration(2_000_000);
         assertThatThrownBy(() ->
                         check(options, Operations.class, "a race: take 0 [ take 0; take 0 | take 0; take 0 ] peek 0"))
@@ -144,7 +145,7 @@ class LinearizabilityTest {
 
     @Test
     void theModelCheckerCatchesALock() {
-        subject(Design.LOCK_FREE, "2/10s", Settings.UNBOUNDED);
+        subject(Design.LOCK_FREE, "2/10s", UNBOUNDED);
         assertThatThrownBy(() -> check(modelChecker(), Operations.Locked.class, "a race: take 0 [ take 0 | take 0 ]"))
                 .isInstanceOf(LincheckAssertionError.class)
                 .hasMessageContaining("a lock is detected");

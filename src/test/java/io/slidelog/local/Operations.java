@@ -81,7 +81,7 @@ public class Operations {
 
     /** The same operations on the reference model, which never evicts. */
     public static final class Model {
-        private final Reference model = Tiny.reference(subject.design(), subject.limits());
+        private final Reference model = Designs.model(subject.design(), subject.limits(), 0, 0);
         private long now;
 
         public boolean take(int key) {

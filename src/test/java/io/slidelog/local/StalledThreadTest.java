@@ -1,5 +1,6 @@
 package io.slidelog.local;
 
+import static io.slidelog.internal.store.StoreSettings.UNBOUNDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slidelog.FakeClock;
@@ -34,8 +35,7 @@ class StalledThreadTest {
     static Stream<Arguments> stalls() {
         return Tiny.LOCK_FREE_DESIGNS.stream()
                 .flatMap(design -> Stream.of(Call.values())
-                        .flatMap(call ->
-                                Stream.of(Settings.UNBOUNDED, 1000L).map(max -> Arguments.of(design, call, max))));
+                        .flatMap(call -> Stream.of(UNBOUNDED, 1000L).map(max -> Arguments.of(design, call, max))));
     }
 
     @ParameterizedTest

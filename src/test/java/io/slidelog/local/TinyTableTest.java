@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -38,7 +39,7 @@ class TinyTableTest {
         }
         FakeClock clock = new FakeClock(random.nextLong());
         LocalLimiter limiter = Tiny.limiter(design, limits, clock);
-        Reference model = Tiny.reference(design, limits);
+        Reference model = Designs.model(design, limits, 0, clock.getAsLong());
         int keys = 1 << random.nextInt(7);
         boolean weighted = random.nextBoolean();
         int pace = 1 << random.nextInt(9);
@@ -47,12 +48,13 @@ class TinyTableTest {
         for (int step = 0; step < 1500; step++) {
             long key = random.nextInt(keys);
             long now = clock.getAsLong();
-            String where = "seed " + seed + ", step " + step + ", " + limits;
+            int at = step;
+            Supplier<String> where = () -> "seed " + seed + ", step " + at + ", " + limits;
             int call = random.nextInt(100);
             if (call < 55) {
                 assertThat(limiter.tryAcquire(key))
                         .as(where)
-                        .isEqualTo(model.decide(key, 1, now).allowed());
+                        .isEqualTo(model.tryAcquire(key, now));
             } else if (call < 70) {
                 int permits = weighted ? 1 + random.nextInt(5) : 1;
                 assertThat(limiter.decide(key, permits)).as(where).isEqualTo(model.decide(key, permits, now));
@@ -65,7 +67,7 @@ class TinyTableTest {
                 for (int i = 0; i < batch.length; i++) {
                     assertThat(allowed[i])
                             .as(where)
-                            .isEqualTo(model.decide(batch[i], 1, now).allowed());
+                            .isEqualTo(model.tryAcquire(batch[i], now));
                 }
             } else if (call < 84) {
                 limiter.reset(key);

@@ -1,0 +1,108 @@
+package io.slidelog.internal.table;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Sweeps the expired keys out of a {@link SlotTable}, on the callers' threads.
+ *
+ * <p>A cursor crosses the hash space once or twice per window, and the call that finds it overdue sweeps one segment.
+ * The cursor is the due time itself, modulo the period. So one CAS claims a step, the work is spread evenly under steady
+ * traffic, and after a silence the next calls catch up one segment each.
+ */
+final class Eviction {
+    private static final VarHandle DUE = Handles.of(MethodHandles.lookup(), "due", long.class);
+    private static final long SHORTEST_PERIOD_NANOS = 1 << 20;
+
+    private final SlotTable table;
+    private final KeyStates states;
+    private final FlooredClock clock;
+    private final long periodNanos;
+
+    /** When the next step is due, from the clock's origin. */
+    private volatile long due;
+
+    Eviction(SlotTable table, KeyStates states) {
+        this.table = table;
+        this.states = states;
+        clock = states.clock;
+        periodNanos = Long.highestOneBit(Math.max(SHORTEST_PERIOD_NANOS, states.longestLifeNanos()));
+        // Nothing can have expired much sooner.
+        due = periodNanos;
+    }
+
+    /** Called after each decision, whose clock reading has kept the floor close to the time. */
+    void tick() {
+        if (clock.floor() - clock.origin() - due >= 0) {
+            step();
+        }
+    }
+
+    private void step() {
+        long dueAt = due;
+        long age = clock.floor() - clock.origin();
+        long lag = age - dueAt;
+        // However long the silence was, catching up takes less than two rounds, and at least one.
+        long from = lag < 2 * periodNanos ? dueAt : age - periodNanos - (lag & (periodNanos - 1));
+        Segment segment = table.segmentOf(from << (Long.numberOfLeadingZeros(periodNanos) + 1));
+        long stepNanos = Math.max(1, periodNanos >> segment.depth);
+        if (lag >= 0 && DUE.compareAndSet(this, dueAt, (from | (stepNanos - 1)) + 1)) {
+            sweep(segment);
+        }
+    }
+
+    void sweepAll() {
+        for (long hash = 0; table.isBorn(); ) {
+            Segment segment = table.segmentOf(hash);
+            if (sweep(segment)) {
+                hash = segment.end();
+                if (hash == 0) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /** Returns false if the segment was frozen. It has been replaced then. */
+    private boolean sweep(Segment segment) {
+        long now = clock.readAndRaise();
+        states.sweep(now);
+        long lastExpired = states.lastExpired(segment, now);
+        int live = 0;
+        for (int slot = 0; slot <= segment.mask; slot++) {
+            long state = segment.state(slot);
+            if (state > Slot.VALUE || (state > Slot.EMPTY && state <= lastExpired)) {
+                evictIfExpired(segment, slot, state, now);
+                state = segment.state(slot);
+            }
+            live += (int) Slot.above(state, Slot.EMPTY);
+        }
+        if (segment.isFrozen()) {
+            table.rebuild(segment);
+            return false;
+        }
+        table.shrink(segment, live);
+        return true;
+    }
+
+    /**
+     * Kills a tracked key's slot if it has expired by {@code now}, which the floor has been raised to.
+     *
+     * @return a time before which the key does not expire
+     */
+    long evictIfExpired(Segment segment, int slot, long state, long now) {
+        long expiry = now;
+        if (Slot.isOpen(state)) {
+            expiry = states.expiry(segment, state, now);
+        } else {
+            Object object = segment.object(slot);
+            if (object != KeyStates.RETIRED) {
+                expiry = states.retireIfExpired(segment, slot, state, object, now);
+            }
+        }
+        if (expiry - now <= 0 && (Slot.isOpen(state) || segment.object(slot) == KeyStates.RETIRED)) {
+            states.kill(segment, slot, state);
+        }
+        return expiry;
+    }
+}

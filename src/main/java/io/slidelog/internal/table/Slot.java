@@ -1,0 +1,54 @@
+package io.slidelog.internal.table;
+
+/**
+ * The state word that stands beside each key in a {@link Segment}.
+ *
+ * <pre>
+ * EMPTY                  the slot is free, or claimed with nothing spent
+ * value                  the key's whole state, in the encoding of its algorithm
+ * JOURNALED | value      the key's charges are in the {@link Journal}
+ * SEALED | one of those  the state has moved, or is moving, to an object beside the slot
+ * SEALED | BLANK | time  the same for a key with nothing spent; the time says how long to keep the slot
+ * DEAD                   evicted or reset; the key takes a new slot if it returns
+ * </pre>
+ *
+ * <p>A slot never has the same word twice, so a CAS that succeeds proves that nothing happened since the word was read.
+ * As a signed number, the word of a key that is tracked is above zero.
+ */
+final class Slot {
+    static final long EMPTY = 0;
+    static final long DEAD = -1;
+    static final long SEALED = 1L << 62;
+    static final long JOURNALED = 1L << 61;
+    static final long BLANK = 1L << 60;
+    static final long VALUE = BLANK - 1;
+
+    private Slot() {}
+
+    static boolean isSealed(long state) {
+        return state >= SEALED;
+    }
+
+    /** Whether a decision can be made on the word itself, which is then neither sealed nor dead. */
+    static boolean isOpen(long state) {
+        return (state & SEALED) == 0;
+    }
+
+    static boolean isJournaled(long state) {
+        return (state & JOURNALED) != 0;
+    }
+
+    static boolean isBlank(long state) {
+        return (state & BLANK) != 0;
+    }
+
+    /** Seals a slot in which nothing is spent, this long after its segment's base. */
+    static long blank(long elapsed) {
+        return SEALED | BLANK | elapsed;
+    }
+
+    /** One if {@code state} is above {@code bound}, else zero. It has no branch, since occupancy is unpredictable. */
+    static long above(long state, long bound) {
+        return (bound - state) >>> (Long.SIZE - 1);
+    }
+}
