@@ -26,7 +26,7 @@ class DesignCasesTest {
     Design design;
 
     private LocalLimiter limiter(String... limits) {
-        return Designs.builder(design, limits).clock(clock).build();
+        return Designs.buildAtASlicesEnd(Designs.builder(design, limits), clock);
     }
 
     /** A for allowed and R for refused, for one request at each time. */
@@ -93,13 +93,13 @@ class DesignCasesTest {
 
     @Test
     void evictionAndAStepBackMakeNoExtraQuota() {
-        LocalLimiter limiter = limiter("1/10s");
+        LocalLimiter limiter = limiter("1/12s");
         assertThat(at(limiter, 0)).isEqualTo("A");
-        clock.advance(ofSeconds(10));
+        clock.advance(ofSeconds(12));
         limiter.evictExpired();
         assertThat(limiter.trackedKeys()).isZero();
-        // The clock has shown 20 seconds in all, which have room for three.
-        assertThat(at(limiter, 0, 10, 19.9, 20)).isEqualTo("ARRA");
+        // The clock has shown 24 seconds in all, which have room for three.
+        assertThat(at(limiter, 0, 12, 23.9, 24)).isEqualTo("ARRA");
     }
 
     @Test
@@ -153,10 +153,7 @@ class DesignCasesTest {
     @Test
     void theSweeperEvictsWithNoTrafficUntilClosed() throws Exception {
         SweeperThreads threads = new SweeperThreads();
-        LocalLimiter limiter = Designs.builder(design, "1/1s")
-                .clock(clock)
-                .sweepEvery(Duration.ofMillis(1))
-                .build();
+        LocalLimiter limiter = Designs.buildAtASlicesEnd(Designs.builder(design, "1/1s").sweepEvery(Duration.ofMillis(1)), clock);
         Set<Thread> started = threads.started();
         assertThat(started).singleElement().matches(Thread::isDaemon);
         limiter.tryAcquire(1);

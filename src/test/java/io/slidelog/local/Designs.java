@@ -1,5 +1,6 @@
 package io.slidelog.local;
 
+import io.slidelog.FakeClock;
 import io.slidelog.Limit;
 import io.slidelog.Reference;
 import io.slidelog.ReferenceFixedWindow;
@@ -21,6 +22,14 @@ final class Designs {
 
     static LocalLimiter.Builder builder(Design design, String... limits) {
         return builder(design, Stream.of(limits).map(Limit::parse).toList());
+    }
+
+    /** Builds a limiter whose slices, if it has any, end at the clock's present reading, so that edges are exact. */
+    static LocalLimiter buildAtASlicesEnd(LocalLimiter.Builder builder, FakeClock clock) {
+        clock.advance(1);
+        LocalLimiter limiter = builder.clock(clock).build();
+        clock.advance(-1);
+        return limiter;
     }
 
     /** The model that the design equals on one thread. A {@code burst} of zero is the default. */

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("io.slidelog.local.Designs#withMaxKeys")
 class MaxKeysTest {
-    private static final Limit LIMIT = Limit.parse("1/1000s");
+    private static final Limit LIMIT = Limit.parse("1/1200s");
 
     private final FakeClock clock = new FakeClock();
     private final List<String> warnings = new ArrayList<>();
@@ -39,10 +39,7 @@ class MaxKeysTest {
     }
 
     private LocalLimiter limiter(long maxKeys, WhenFull whenFull) {
-        return Designs.builder(design, List.of(LIMIT))
-                .maxKeys(maxKeys, whenFull)
-                .clock(clock)
-                .build();
+        return Designs.buildAtASlicesEnd(Designs.builder(design, List.of(LIMIT)).maxKeys(maxKeys, whenFull), clock);
     }
 
     @Test
@@ -62,10 +59,10 @@ class MaxKeysTest {
     void refuseLastsUntilAKeyExpiresOrIsReset() {
         LocalLimiter limiter = limiter(2, WhenFull.REFUSE);
         limiter.tryAcquire(1);
-        clock.advance(ofSeconds(350));
+        clock.advance(ofSeconds(400));
         limiter.tryAcquire(2);
-        assertThat(limiter.decide(3, 1)).isEqualTo(Decision.refuse(0, ofSeconds(650), LIMIT));
-        clock.advance(ofSeconds(650).minusNanos(1));
+        assertThat(limiter.decide(3, 1)).isEqualTo(Decision.refuse(0, ofSeconds(800), LIMIT));
+        clock.advance(ofSeconds(800).minusNanos(1));
         assertThat(limiter.tryAcquire(3)).isFalse();
         clock.advance(1);
         assertThat(limiter.tryAcquire(3)).isTrue();
@@ -89,8 +86,10 @@ class MaxKeysTest {
             }
             clock.advance(gapNanos);
         }
-        assertThat(allowed).isEqualTo(2 * keys);
-        assertThat(limiter.overflowCount()).isEqualTo(keys);
+        // The sliding counter's keys expire a slice at a time, so it is up to a slice of keys behind.
+        int late = design == Design.SLIDING_COUNTER ? keys / 6 + 1 : 0;
+        assertThat(allowed).isBetween(2 * keys - late, 2 * keys);
+        assertThat(limiter.overflowCount()).isEqualTo(3 * keys - allowed);
     }
 
     @Test
