@@ -153,7 +153,8 @@ class DesignCasesTest {
     @Test
     void theSweeperEvictsWithNoTrafficUntilClosed() throws Exception {
         SweeperThreads threads = new SweeperThreads();
-        LocalLimiter limiter = Designs.buildAtASlicesEnd(Designs.builder(design, "1/1s").sweepEvery(Duration.ofMillis(1)), clock);
+        LocalLimiter limiter =
+                Designs.buildAtASlicesEnd(Designs.builder(design, "1/1s").sweepEvery(Duration.ofMillis(1)), clock);
         Set<Thread> started = threads.started();
         assertThat(started).singleElement().matches(Thread::isDaemon);
         limiter.tryAcquire(1);

@@ -52,9 +52,7 @@ class TinyTableTest {
             Supplier<String> where = () -> "seed " + seed + ", step " + at + ", " + limits;
             int call = random.nextInt(100);
             if (call < 55) {
-                assertThat(limiter.tryAcquire(key))
-                        .as(where)
-                        .isEqualTo(model.tryAcquire(key, now));
+                assertThat(limiter.tryAcquire(key)).as(where).isEqualTo(model.tryAcquire(key, now));
             } else if (call < 70) {
                 int permits = weighted ? 1 + random.nextInt(5) : 1;
                 assertThat(limiter.decide(key, permits)).as(where).isEqualTo(model.decide(key, permits, now));
@@ -65,9 +63,7 @@ class TinyTableTest {
                 boolean[] allowed = new boolean[batch.length];
                 limiter.tryAcquireAll(batch, allowed);
                 for (int i = 0; i < batch.length; i++) {
-                    assertThat(allowed[i])
-                            .as(where)
-                            .isEqualTo(model.tryAcquire(batch[i], now));
+                    assertThat(allowed[i]).as(where).isEqualTo(model.tryAcquire(batch[i], now));
                 }
             } else if (call < 84) {
                 limiter.reset(key);
