@@ -1,6 +1,6 @@
 package io.slidelog.upstream;
 
-import io.slidelog.upstream.Waiter.Ticket;
+import io.slidelog.upstream.PermitRequest.Ticket;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -23,13 +23,13 @@ import java.util.concurrent.Future;
 final class Call<T> {
     private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
 
-    private final Dispatcher dispatcher;
+    private final PermitDesk desk;
     private final HttpClient client;
     private final HttpRequest request;
     private final BodyHandler<T> handler;
 
-    Call(Dispatcher dispatcher, HttpClient client, HttpRequest request, BodyHandler<T> handler) {
-        this.dispatcher = dispatcher;
+    Call(PermitDesk desk, HttpClient client, HttpRequest request, BodyHandler<T> handler) {
+        this.desk = desk;
         this.client = client;
         this.request = request;
         this.handler = handler;
@@ -48,7 +48,7 @@ final class Call<T> {
     HttpResponse<T> send(Ticket first, int retries) throws IOException, InterruptedException {
         Ticket ticket = first;
         for (int left = retries; ; left--) {
-            try (Permit permit = dispatcher.acquire(ticket)) {
+            try (Permit permit = desk.acquire(ticket)) {
                 Attempt attempt = new Attempt(ticket, permit, left > 0);
                 HttpResponse<T> response = client.send(request, attempt);
                 if (!attempt.retry) {
@@ -67,13 +67,13 @@ final class Call<T> {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Every outcome goes to the result.
     private void queue(Ticket ticket, int retries, CompletableFuture<HttpResponse<T>> result) {
-        CompletableFuture<Permit> waiting = dispatcher.acquireAsync(ticket);
+        CompletableFuture<Permit> waiting = desk.acquireAsync(ticket);
         cancelWith(result, waiting);
         waiting.whenComplete((permit, failure) -> {
             if (failure != null) {
                 result.completeExceptionally(failure);
             } else if (result.isDone()) {
-                dispatcher.finish(permit, false);
+                desk.finish(permit, false);
             } else {
                 try {
                     exchange(new Attempt(ticket, permit, retries > 0), retries, result);
@@ -128,9 +128,7 @@ final class Call<T> {
         @Override
         public BodySubscriber<T> apply(ResponseInfo reply) {
             permit.report(reply.statusCode(), reply.headers().map());
-            retry = mayRetry
-                    && reply.statusCode() == Reply.TOO_MANY_REQUESTS
-                    && dispatcher.worthRetrying(ticket, permit);
+            retry = mayRetry && reply.statusCode() == Feedback.TOO_MANY_REQUESTS && desk.worthRetrying(ticket, permit);
             return retry ? BodySubscribers.replacing(null) : handler.apply(reply);
         }
     }

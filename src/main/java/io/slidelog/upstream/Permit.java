@@ -12,21 +12,32 @@ import java.util.Map;
 public final class Permit implements AutoCloseable {
     final Scope host;
     final Scope method;
+    final Route route;
+    final Map<String, Long> cost;
+
+    /** All that it is charged to: the host, the method, and the method's group if it has one. */
+    final List<Scope> scopes;
+
+    final boolean grouped;
 
     /** Rises with each permit of one limiter. */
     final long serial;
 
     final long issuedAt;
 
-    /** Guarded by the dispatcher's lock. */
+    /** Guarded by the desk's lock. */
     boolean finished;
 
-    private final Dispatcher dispatcher;
+    private final PermitDesk desk;
 
-    Permit(Dispatcher dispatcher, Scope host, Scope method, long serial, long issuedAt) {
-        this.dispatcher = dispatcher;
-        this.host = host;
-        this.method = method;
+    Permit(PermitDesk desk, PermitRequest request, long serial, long issuedAt) {
+        this.desk = desk;
+        host = request.host;
+        method = request.method;
+        route = request.ticket.route();
+        cost = request.ticket.cost();
+        scopes = request.scopes();
+        grouped = request.group != null;
         this.serial = serial;
         this.issuedAt = issuedAt;
     }
@@ -40,12 +51,12 @@ public final class Permit implements AutoCloseable {
      */
     public void report(int status, Map<String, List<String>> headers) {
         Arguments.inRange("status", status, 100, 999);
-        dispatcher.report(this, Reply.read(status, Arguments.notNull("headers", headers), Instant.now()));
+        desk.report(this, new Reply(status, Arguments.notNull("headers", headers), Instant.now()));
     }
 
     /** Says that no reply will be reported. The request stays charged, since the server may have seen it. */
     @Override
     public void close() {
-        dispatcher.finish(this, true);
+        desk.finish(this, true);
     }
 }

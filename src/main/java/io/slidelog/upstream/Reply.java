@@ -1,86 +1,79 @@
 package io.slidelog.upstream;
 
-import io.slidelog.upstream.Announcement.Usage;
+import io.slidelog.internal.Arguments;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/**
- * All that a reply says about limits.
- *
- * @param type the {@code X-Rate-Limit-Type} in lower case, or empty
- * @param pauseNanos how long a 429 asks us to stay away, or zero if it does not say
- */
-record Reply(int status, Announcement application, Announcement method, String type, long pauseNanos) {
-    static final int TOO_MANY_REQUESTS = 429;
+/** The headers of a reply, as a {@link Dialect} reads them. Names match in any case. */
+public final class Reply {
     private static final int LONGEST_HEADER = 2048;
 
-    /** Whose limit a 429 was about. */
-    enum Culprit {
-        NONE,
-        APPLICATION,
-        METHOD,
-        /** Something behind the server's own limiter, which has therefore counted the request. */
-        SERVICE
-    }
+    /** Some servers write a count as {@code 598.0}, or add parameters or further members to it. */
+    private static final Pattern COUNT = Pattern.compile("(\\d{1,15})(?:\\.\\d+)?\\s*(?:[;,].*)?");
 
-    static Reply read(int status, Map<String, List<String>> headers, Instant now) {
-        Announcement application =
-                LimitHeaders.pairs(field(headers, "X-App-Rate-Limit"), field(headers, "X-App-Rate-Limit-Count"));
-        if (application.isEmpty()) {
-            application = LimitHeaders.draft(field(headers, "RateLimit-Policy"), field(headers, "RateLimit"));
-        }
-        Announcement method =
-                LimitHeaders.pairs(field(headers, "X-Method-Rate-Limit"), field(headers, "X-Method-Rate-Limit-Count"));
-        if (status != TOO_MANY_REQUESTS) {
-            return new Reply(status, application, method, "", 0);
-        }
-        long pauseNanos = RetryAfter.nanos(field(headers, "Retry-After"), field(headers, "Date"), now);
-        if (pauseNanos == 0) {
-            pauseNanos = application.usages().stream()
-                    .filter(Usage::exhausted)
-                    .mapToLong(Usage::resetNanos)
-                    .max()
-                    .orElse(0);
-        }
-        String type = field(headers, "X-Rate-Limit-Type").toLowerCase(Locale.ROOT);
-        return new Reply(status, application, method, type, pauseNanos);
-    }
+    final int status;
+    private final Map<String, String> headers = new HashMap<>();
+    private final Instant now;
 
-    /** A 429 that names no scope stops the whole host, unless the host is known to limit its methods one by one. */
-    Culprit culprit(boolean hostLimitsMethods) {
-        if (status != TOO_MANY_REQUESTS) {
-            return Culprit.NONE;
-        }
-        return switch (type) {
-            case "application" -> Culprit.APPLICATION;
-            case "method" -> Culprit.METHOD;
-            case "service" -> Culprit.SERVICE;
-            default -> {
-                if (application.overdrawn() || !hostLimitsMethods) {
-                    yield Culprit.APPLICATION;
-                }
-                yield method.overdrawn() ? Culprit.METHOD : Culprit.SERVICE;
-            }
-        };
-    }
-
-    /** False for an error without limit headers, which may come from a proxy and prove nothing about the limits. */
-    boolean conclusive() {
-        return status < 400 || !application.isEmpty() || !method.isEmpty();
-    }
-
-    /** All lines of a header, joined; empty if there are none or they are too long to be meant. */
-    private static String field(Map<String, List<String>> headers, String name) {
-        StringJoiner joined = new StringJoiner(",");
-        for (var header : headers.entrySet()) {
+    Reply(int status, Map<String, List<String>> headers, Instant now) {
+        this.status = status;
+        this.now = now;
+        headers.forEach((name, lines) -> {
             // HttpURLConnection files the status line under a null name.
-            if (name.equalsIgnoreCase(header.getKey()) && header.getValue() != null) {
-                header.getValue().forEach(joined::add);
+            if (name != null && lines != null) {
+                this.headers.merge(name.toLowerCase(Locale.ROOT), String.join(",", lines), (a, b) -> a + "," + b);
             }
+        });
+    }
+
+    /** All lines of a header, joined by commas; empty if there are none, or more than 2,048 characters. */
+    public String header(String name) {
+        String value = headers.getOrDefault(Arguments.notNull("name", name).toLowerCase(Locale.ROOT), "");
+        return value.length() > LONGEST_HEADER ? "" : value.strip();
+    }
+
+    /**
+     * Reads a quota from the three headers of these names; empty if {@code remaining} holds no count. The other two may be
+     * missing.
+     *
+     * <p>The reset may be seconds from now, a duration such as {@code 6m0s}, seconds or milliseconds since 1970, or a date
+     * as in HTTP or RFC 3339. A point in time is measured from the reply's {@code Date}, so that the two clocks need not
+     * agree.
+     */
+    public Optional<Allowance> allowance(String limit, String remaining, String reset) {
+        long left = count(remaining);
+        if (left == Allowance.UNTOLD) {
+            return Optional.empty();
         }
-        return joined.length() > LONGEST_HEADER ? "" : joined.toString().strip();
+        Duration untilMore = HeaderTimes.reset(header(reset), header("Date"), now);
+        return Optional.of(Allowance.of(Math.max(0, count(limit)), left, untilMore));
+    }
+
+    /** Reads the headers that end in {@code Limit}, {@code Remaining}, and {@code Reset-After} or else {@code Reset}. */
+    Optional<Allowance> allowance(String prefix) {
+        String reset = prefix + (has(prefix + "Reset-After") ? "Reset-After" : "Reset");
+        return allowance(prefix + "Limit", prefix + "Remaining", reset);
+    }
+
+    boolean has(String name) {
+        return !header(name).isEmpty();
+    }
+
+    /** A header's whole number, or {@link Allowance#UNTOLD}. */
+    long count(String name) {
+        Matcher count = COUNT.matcher(header(name));
+        return count.matches() ? Long.parseLong(count.group(1)) : Allowance.UNTOLD;
+    }
+
+    /** Zero if the header is missing, malformed or past. */
+    long retryAfterNanos() {
+        return HeaderTimes.retryAfterNanos(header("Retry-After"), header("Date"), now);
     }
 }

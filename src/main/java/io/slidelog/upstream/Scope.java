@@ -1,26 +1,31 @@
 package io.slidelog.upstream;
 
 import io.slidelog.Limit;
-import io.slidelog.upstream.Announcement.Policy;
-import io.slidelog.upstream.Announcement.Usage;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The limits of one host, or of one method on a host. Not thread-safe.
+ * The limits of one host, of one method on a host, or of a group of methods that share a quota. Not thread-safe.
  *
- * <p>A scope is <em>probing</em> (one request out at a time, until a reply tells the limits and counts), <em>open</em>
- * (it trusts its own count), or <em>paused</em> by a 429, after which it probes again. Replies come in any order, so
- * each carries its permit's serial: one from before the last 429 cannot end the probing or give a count, and one from
- * before the last announcement cannot bring back old limits.
+ * <p>A limit whose window we know is counted in a {@link SpendingLog}. Every count that the server tells is followed in a
+ * {@link Countdown}, which decides alone if there is no log, and beside the log while other processes spend too.
+ *
+ * <p>A scope is <em>probing</em> (one request out at a time, until a reply tells the limits and counts), <em>open</em>,
+ * or <em>paused</em> by a refusal, after which it probes again. Replies come in any order, so each carries its permit's
+ * serial: one from before the last refusal cannot end the probing or give a count, and one from before the last
+ * announcement cannot bring back old limits.
  */
 final class Scope {
     private static final long FIRST_BACKOFF_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -30,19 +35,29 @@ final class Scope {
     /** After so many errors without limit headers we conclude that there are no limits to learn. */
     private static final int MOST_VAIN_PROBES = 3;
 
+    private static final int MOST_COUNTDOWNS = 16;
     private static final long NONE = -1;
 
     final String name;
 
-    /** For a host: whether any reply has announced a method's limit. */
+    /** For a host: whether any reply has announced a limit that one method has to itself. */
     boolean limitsMethods;
 
-    /** The callers in the queue who need this scope. */
+    /** For a host: its callers in the queue. */
     int waiters;
 
+    /** For a host: its requests in flight that have no group yet, and may turn out to belong to any. */
+    int ungrouped;
+
+    /** For a method, names the group of each of its routes. For a host, guesses it for methods not yet answered. */
+    @Nullable
+    Function<Route, @Nullable String> groupOf;
+
     private final boolean spread;
-    private List<Window> windows = List.of();
-    private int inFlight;
+    private final InFlight inFlight = new InFlight();
+    private final Crowd crowd = new Crowd();
+    private final Map<String, Countdown> countdowns = new HashMap<>();
+    private List<SpendingLog> logs = List.of();
 
     private boolean probing;
     private long probe = NONE;
@@ -58,208 +73,309 @@ final class Scope {
     /** When the last request was due, for spreading. */
     private long lastSlot = Long.MIN_VALUE / 2;
 
-    /** What is left of a quota whose window the server has not told, or {@link #NONE}; and when there will be more. */
-    private long allowance = NONE;
-
-    private long allowanceUntil;
-
     Scope(String name, List<Limit> given, boolean probing, boolean spread) {
         this.name = name;
         this.probing = probing;
         this.spread = spread;
-        adopt(given.stream().map(limit -> new Policy("", limit)).toList());
+        adopt(given.stream()
+                .map(limit -> Allowance.policy("given " + limit, limit.permits(), limit.window()))
+                .toList());
     }
 
-    /** Whether a request may go now. */
-    boolean hasRoom(long now) {
-        if (readyAt(now) > now || allowance == 0 || (probing && probe != NONE)) {
+    /** Whether a request of that cost may go now. */
+    boolean hasRoom(Map<String, Long> cost, long now) {
+        if (readyAt(cost, now) > now || (probing && probe != NONE)) {
             return false;
         }
-        for (Window window : windows) {
-            if (window.room(inFlight) <= 0) {
+        for (SpendingLog log : logs) {
+            if (log.room(inFlight.count()) <= 0) {
+                return false;
+            }
+        }
+        for (Countdown countdown : deciding(now)) {
+            if (!countdown.hasRoom(cost, now)) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The earliest time at which a request might go. If that is now and there is no room, it waits for a reply. */
-    long readyAt(long now) {
+    /** The earliest time at which such a request might go. If that is now and there is no room, it waits for a reply. */
+    long readyAt(Map<String, Long> cost, long now) {
         advance(now);
         long ready = Math.max(now, pausedUntil);
-        for (Window window : windows) {
-            ready = Math.max(ready, window.readyAt(now, inFlight));
+        for (SpendingLog log : logs) {
+            ready = Math.max(ready, log.readyAt(now, inFlight.count()));
         }
-        if (allowance == 0) {
-            ready = Math.max(ready, allowanceUntil);
+        for (Countdown countdown : deciding(now)) {
+            ready = Math.max(ready, countdown.readyAt(cost, now));
         }
         return spread ? Math.max(ready, lastSlot + interval()) : ready;
     }
 
-    private void advance(long now) {
-        // Ask the server again only with nothing in flight: its count might or might not include those.
-        for (Window window : windows) {
-            window.expire(now);
-            if (inFlight == 0 && window.dropStaleForeign(now)) {
-                probing = true;
+    /** When to look again for room that is not there now, or {@link Long#MAX_VALUE} if only a reply can bring it. */
+    long recheckAt(Map<String, Long> cost, long now) {
+        long ready = readyAt(cost, now);
+        if (ready == now) {
+            for (Countdown countdown : deciding(now)) {
+                ready = Math.max(ready, countdown.refilledAt(cost, now));
             }
         }
-        if (inFlight == 0 && allowance == 0 && allowanceUntil <= now) {
-            allowance = NONE;
-            probing = true;
+        long next = ready > now ? ready : Long.MAX_VALUE;
+        return crowd.openingUntil() > now ? Math.min(next, crowd.openingUntil()) : next;
+    }
+
+    private Collection<Countdown> deciding(long now) {
+        if (logs.isEmpty() || crowd.sharesInFlight(now) > 1) {
+            return countdowns.values();
+        }
+        List<Countdown> deciding = new ArrayList<>();
+        countdowns.forEach((quota, countdown) -> {
+            if (logOf(quota) == null) {
+                deciding.add(countdown);
+            }
+        });
+        return deciding;
+    }
+
+    private void advance(long now) {
+        // Ask the server again only with nothing in flight: its count might or might not include those.
+        for (SpendingLog log : logs) {
+            log.expire(now);
+            if (inFlight.count() == 0 && log.dropStaleForeign(now)) {
+                probing = true;
+            }
         }
     }
 
     private long interval() {
         long interval = 0;
-        for (Window window : windows) {
-            interval = Math.max(interval, window.nanos / window.limit().permits());
+        for (SpendingLog log : logs) {
+            interval = Math.max(interval, log.nanos / log.limit().permits());
+        }
+        if (logs.isEmpty()) {
+            for (Countdown countdown : countdowns.values()) {
+                interval = Math.max(interval, countdown.intervalNanos());
+            }
         }
         return interval;
     }
 
-    void take(long serial, long now) {
-        inFlight++;
-        lastIssued = serial;
+    void take(Permit permit, long now) {
+        inFlight.add(permit.cost);
+        lastIssued = permit.serial;
         if (probing) {
-            probe = serial;
-        }
-        if (allowance > 0) {
-            allowance--;
+            probe = permit.serial;
         }
         // Timers fire a little late. Keep to the schedule then, or the delays would add up to lost quota.
         long due = lastSlot + interval();
         lastSlot = due <= now && now - due <= Math.max(interval() / 10, TIMER_SLACK_NANOS) ? due : now;
     }
 
-    /** Ends a request's flight. If charged, it holds its place for one window from {@code now}. */
-    void land(long serial, long now, boolean charged) {
-        inFlight--;
-        if (probe == serial) {
+    /** Ends a request's flight. It is then charged by {@link #charge} or {@link #accepted}, or not at all. */
+    void land(Permit permit) {
+        inFlight.remove(permit.cost);
+        if (probe == permit.serial) {
             probe = NONE;
         }
-        if (charged) {
-            for (Window window : windows) {
-                window.expire(now);
-                window.add(now, 1);
-            }
+    }
+
+    /** Charges a request that brought no count. It holds its place for one window from {@code now}. */
+    void charge(Permit permit, long now) {
+        addToLogs(now);
+        countdowns.values().forEach(countdown -> countdown.spend(permit, now));
+    }
+
+    private void addToLogs(long now) {
+        for (SpendingLog log : logs) {
+            log.expire(now);
+            log.add(now, 1);
         }
     }
 
-    /** Takes the limits from a reply. Comes before {@link #land}, so that new windows are charged too. */
-    void learn(long serial, Announcement announced) {
-        if (!announced.policies().isEmpty() && serial > lastAnnouncer) {
-            lastAnnouncer = serial;
-            adopt(announced.policies());
+    /** Takes the limits from a reply. Comes before the charge, so that new windows are charged too. */
+    void learn(Permit permit, List<Allowance> told) {
+        List<Allowance> policies =
+                told.stream().filter(allowance -> allowance.policy() != null).toList();
+        if (!policies.isEmpty() && permit.serial > lastAnnouncer) {
+            lastAnnouncer = permit.serial;
+            adopt(policies);
         }
     }
 
-    private void adopt(List<Policy> policies) {
-        List<Window> adopted = new ArrayList<>(policies.size());
-        for (Policy policy : policies) {
-            Window window = named(policy.name());
-            if (window != null && window.limit().window().equals(policy.limit().window())) {
-                window.resize(policy.limit());
+    private void adopt(List<Allowance> policies) {
+        List<SpendingLog> adopted = new ArrayList<>(policies.size());
+        for (Allowance policy : policies) {
+            Limit limit = Objects.requireNonNull(policy.policy());
+            SpendingLog log = logOf(policy.name);
+            if (log != null && log.limit().window().equals(limit.window())) {
+                log.resize(limit);
             } else {
-                window = new Window(policy);
-                closestTo(window.nanos).ifPresent(window::inherit);
+                log = new SpendingLog(policy.name, limit);
+                closestTo(log.nanos).ifPresent(log::inherit);
             }
-            adopted.add(window);
+            adopted.add(log);
         }
-        windows = adopted;
+        // The count under a limit that the server has withdrawn means nothing any more.
+        logs.stream().filter(log -> !adopted.contains(log)).forEach(log -> countdowns.remove(log.name));
+        logs = adopted;
     }
 
     /** The shortest window that remembers so long, or else the one that remembers longest. */
-    private Optional<Window> closestTo(long nanos) {
-        Comparator<Window> byLength = Comparator.comparingLong(window -> window.nanos);
-        return windows.stream()
-                .filter(window -> window.nanos >= nanos)
+    private Optional<SpendingLog> closestTo(long nanos) {
+        Comparator<SpendingLog> byLength = Comparator.comparingLong(log -> log.nanos);
+        return logs.stream()
+                .filter(log -> log.nanos >= nanos)
                 .min(byLength)
-                .or(() -> windows.stream().max(byLength));
+                .or(() -> logs.stream().max(byLength));
     }
 
-    private @Nullable Window named(String policy) {
-        for (Window window : windows) {
-            if (window.name.equals(policy)) {
-                return window;
+    private @Nullable SpendingLog logOf(String quota) {
+        for (SpendingLog log : logs) {
+            if (log.name.equals(quota)) {
+                return log;
             }
         }
         return null;
     }
 
-    /** Takes in a reply that is no refusal by this scope. */
-    void accepted(long serial, Announcement announced, boolean conclusive, long now) {
-        if (serial <= lastBeforeRefusal) {
+    /**
+     * Takes in a reply that is no refusal by this scope.
+     *
+     * @param charged whether the request is still to be charged, which it is not if it had timed out
+     */
+    void accepted(Permit permit, List<Allowance> told, boolean conclusive, boolean charged, long now) {
+        if (permit.serial <= lastBeforeRefusal) {
+            if (charged) {
+                charge(permit, now);
+            }
             return;
         }
         backoffNanos = 0;
+        Map<String, Allowance> counts = counts(told);
+        if (countdowns.isEmpty() && !counts.isEmpty() && permit.host.waiters > 0) {
+            crowd.open(now - permit.issuedAt, now);
+        }
+        crowd.countReply();
         if (probing && (conclusive || ++vainProbes >= MOST_VAIN_PROBES)) {
             probing = false;
             vainProbes = 0;
         }
-        sync(serial, announced, now);
-        if (allowance == NONE) {
-            announced.usages().stream()
-                    .filter(usage -> usage.remaining() && named(usage.name()) == null)
-                    .min(Comparator.comparingLong(Usage::amount).thenComparingLong(usage -> -usage.resetNanos()))
-                    .ifPresent(tightest -> {
-                        allowance = Math.max(0, tightest.amount() - inFlight);
-                        allowanceUntil = now + tightest.resetNanos();
-                    });
+        if (charged) {
+            addToLogs(now);
         }
+        syncLogs(permit, counts, now);
+        // A quota that the server has stopped telling ends at its reset.
+        countdowns
+                .entrySet()
+                .removeIf(quota -> conclusive
+                        && !counts.containsKey(quota.getKey())
+                        && quota.getValue().lastReset() <= permit.issuedAt);
+        counts.forEach((quota, count) -> {
+            if (countdowns.size() < MOST_COUNTDOWNS) {
+                countdowns.computeIfAbsent(quota, unused -> new Countdown(count.unit, inFlight, crowd));
+            }
+        });
+        countdowns.forEach((quota, countdown) -> {
+            Allowance count = counts.get(quota);
+            if (count != null) {
+                countdown.hear(count, permit, charged, lastIssued, now);
+            } else if (charged) {
+                countdown.spend(permit, now);
+            }
+        });
     }
 
-    /** Takes in a 429 by this scope, which pauses it for {@code pauseNanos} or, if that is zero, for a backoff. */
-    void refused(long serial, Announcement announced, long pauseNanos, long now, RandomGenerator random) {
+    /** Takes in a refusal by this scope, which pauses it for {@code pauseNanos} or, if that is zero, for a backoff. */
+    void refused(Permit permit, List<Allowance> told, long pauseNanos, long now, RandomGenerator random) {
+        Map<String, Allowance> counts = counts(told);
+        long sitOut = 0;
         // A burst of requests that all meet the same refusal is one step of the backoff, not many.
-        if (serial > lastBeforeRefusal || backoffNanos == 0) {
+        if (permit.serial > lastBeforeRefusal || backoffNanos == 0) {
             backoffNanos = Math.min(LONGEST_BACKOFF_NANOS, Math.max(FIRST_BACKOFF_NANOS, 2 * backoffNanos));
+            crowd.grow(now);
+            sitOut = counts.values().stream().anyMatch(count -> count.left == 0) ? crowd.sitOutNanos() : 0;
+        }
+        crowd.lastsAtLeast(pauseNanos);
+        if (!counts.isEmpty()) {
+            crowd.notice(permit.serial, now);
         }
         long pause = pauseNanos > 0 ? pauseNanos : random.nextLong(backoffNanos / 2, backoffNanos + 1);
-        pausedUntil = Math.max(pausedUntil, now + pause);
+        pausedUntil = Math.max(pausedUntil, now + pause + sitOut);
         lastBeforeRefusal = lastIssued;
         probing = true;
         vainProbes = 0;
-        allowance = NONE;
-        windows.forEach(Window::distrust);
-        sync(serial, announced, now);
-        for (Window window : windows) {
-            window.reopenAt(pausedUntil, inFlight);
+        countdowns.forEach((quota, countdown) -> {
+            Allowance count = counts.get(quota);
+            // A crowd that came back at the server's word would meet at the first token that a bucket regains.
+            if (count != null && count.refills && crowd.size(now) > 1) {
+                countdown.hear(count, permit, false, lastIssued, now);
+            } else {
+                countdown.forget();
+            }
+        });
+        logs.forEach(SpendingLog::distrust);
+        syncLogs(permit, counts, now);
+        for (SpendingLog log : logs) {
+            log.reopenAt(pausedUntil, inFlight.count());
             // The count will be stale after the pause; the probe brings a new one.
-            window.distrust();
+            log.distrust();
         }
     }
 
-    private void sync(long serial, Announcement announced, long now) {
-        for (Usage usage : announced.usages()) {
-            Window window = named(usage.name());
-            if (window != null) {
-                window.expire(now);
-                window.sync(usage, serial, lastIssued, now, inFlight);
+    /** What is left of each quota, by its name. */
+    private Map<String, Allowance> counts(List<Allowance> told) {
+        Map<String, Allowance> counts = new HashMap<>();
+        for (Allowance allowance : told) {
+            SpendingLog log = logOf(allowance.name);
+            if (log != null ? allowance.hasCount() : allowance.left != Allowance.UNTOLD) {
+                counts.merge(
+                        allowance.name,
+                        log != null ? allowance.under(log.limit()) : allowance,
+                        (a, b) -> a.left <= b.left ? a : b);
+            }
+        }
+        return counts;
+    }
+
+    private void syncLogs(Permit permit, Map<String, Allowance> counts, long now) {
+        for (SpendingLog log : logs) {
+            Allowance count = counts.get(log.name);
+            log.expire(now);
+            if (count == null) {
+                continue;
+            }
+            if (log.sync(count, permit.issuedAt, now, inFlight.count())) {
+                crowd.notice(permit.serial, now);
+            } else if (log.excess(count, permit.issuedAt, now, inFlight.count()) > 0) {
+                crowd.suspect(now);
             }
         }
     }
 
     /**
-     * Whether forgetting this scope cannot lead to a 429. If its successor is sure to probe, spending that the server
-     * counts for us may be forgotten too, as long as there is room for the probe.
+     * From when forgetting this idle scope cannot lead to a refusal. If its successor is sure to probe, spending that the
+     * server counts for us may be forgotten too, as long as there is room for the probe.
      */
-    boolean forgettable(long now, boolean successorProbes) {
-        if (waiters > 0 || inFlight > 0 || readyAt(now) > now) {
-            return false;
-        }
-        for (Window window : windows) {
-            if (window.room(0) < window.limit().permits() && !(successorProbes && window.synced())) {
-                return false;
+    long forgettableAt(long now, boolean successorProbes) {
+        long at = readyAt(Map.of(), now);
+        for (SpendingLog log : logs) {
+            if (!(successorProbes && log.synced())) {
+                at = Math.max(at, log.emptyAt());
             }
         }
-        return true;
+        if (!successorProbes) {
+            for (Countdown countdown : countdowns.values()) {
+                at = Math.max(at, countdown.lastReset());
+            }
+        }
+        return at;
     }
 
     Map<Limit, Long> remaining(long now) {
         advance(now);
         Map<Limit, Long> remaining = new LinkedHashMap<>();
-        windows.forEach(window -> remaining.merge(window.limit(), Math.max(0, window.room(inFlight)), Math::min));
+        logs.forEach(log -> remaining.merge(log.limit(), Math.max(0, log.room(inFlight.count())), Math::min));
         return Collections.unmodifiableMap(remaining);
     }
 }

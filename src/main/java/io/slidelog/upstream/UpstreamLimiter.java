@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.slidelog.Limit;
 import io.slidelog.internal.Arguments;
-import io.slidelog.upstream.Waiter.Ticket;
+import io.slidelog.upstream.PermitRequest.Ticket;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -22,38 +22,76 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps outgoing requests within the limits that servers announce. Safe for any number of threads.
  *
- * <p>It lets one request out, learns the limits from the reply, and then counts for itself. A request needs room in
- * every window of its <em>host</em> and of its <em>method</em> (an endpoint, such as {@code GET /users/{id}}), and is
- * charged to all or none. A 429 pauses the scope that it names, which then learns its counts anew. The headers read are
- * {@code X-App-Rate-Limit} and {@code X-Method-Rate-Limit} with their {@code -Count}, and {@code RateLimit-Policy} with
- * {@code RateLimit} as in drafts 10 to 12.
+ * <p>It lets one request out, learns the limits from the reply, and then counts for itself, believing any later reply
+ * that shows less left. A request needs room in every quota of its <em>host</em>, of its <em>method</em> (an endpoint, such
+ * as {@code GET /users/{id}}) and of the group of methods that the server says it shares one with. It is charged to all or
+ * none. A refusal pauses the scope that it is about, which then learns its counts anew.
+ *
+ * <p>It reads the {@code X-RateLimit} headers in their usual spellings, the IETF's drafts 6 to 12, and the headers of
+ * GitHub, GitLab, X, Discord, OpenAI, Anthropic, Shopify and Riot Games. {@link Builder#dialect} adds others.
+ *
+ * <p>Its memory is bounded. Each window logs at most 513 entries: past 256 they merge, which frees a place late by at most
+ * 1/256 of the window. Beyond 100,000 unreported permits, the oldest times out early.
  *
  * <p>It owns no thread and needs no closing. An asynchronous call that has to wait borrows the timer and the pool of
  * {@link CompletableFuture}.
  */
 public final class UpstreamLimiter {
-    private final Dispatcher dispatcher;
+    private final PermitDesk desk;
     private final Function<HttpRequest, String> hostOf;
     private final Function<HttpRequest, String> methodOf;
     private final Predicate<HttpRequest> retryIf;
     private final int maxRetries;
+    private final Map<String, Long> cost;
 
-    private UpstreamLimiter(Builder builder, Settings settings) {
-        dispatcher = new Dispatcher(settings);
+    private UpstreamLimiter(Builder builder, UpstreamSettings settings) {
+        desk = new PermitDesk(settings);
         hostOf = requireNonNullElse(builder.hostOf, Route::hostOf);
         methodOf = requireNonNullElse(builder.methodOf, Route::methodOf);
         retryIf = requireNonNullElse(builder.retryIf, Call::repeatable);
         maxRetries = requireNonNullElse(builder.maxRetries, 3);
+        cost = Map.of();
+    }
+
+    private UpstreamLimiter(UpstreamLimiter shared, Map<String, Long> cost) {
+        desk = shared.desk;
+        hostOf = shared.hostOf;
+        methodOf = shared.methodOf;
+        retryIf = shared.retryIf;
+        maxRetries = shared.maxRetries;
+        this.cost = cost;
     }
 
     /** Starts a limiter's settings, none of which is required. */
     public static Builder builder() {
         return new Builder();
+    }
+
+    /**
+     * A view of this limiter whose calls each cost so much, beside counting as one request. It is cheap to make one for
+     * each call, and to chain it for several units.
+     *
+     * <p>The amount is an estimate. It is held until the reply, whose count of what is left then replaces it. A unit that
+     * the server does not tell limits nothing. For a unit that a call does not name, it is taken to cost what recent calls
+     * did. A call that costs more than a whole quota goes once that quota is unspent.
+     *
+     * @param unit {@code tokens} for OpenAI; that, {@code input-tokens} or {@code output-tokens} for Anthropic; or the unit
+     *     of your own {@link Dialect}
+     * @param amount from 0 to 10<sup>12</sup>
+     */
+    public UpstreamLimiter costing(String unit, long amount) {
+        if (Allowance.REQUESTS.equals(unit)) {
+            throw new IllegalArgumentException("unit must not be requests, of which every call costs one");
+        }
+        Map<String, Long> sum = new HashMap<>(cost);
+        sum.put(Route.name("unit", unit), Arguments.inRange("amount", amount, 0, 1_000_000_000_000L));
+        return new UpstreamLimiter(this, Map.copyOf(sum));
     }
 
     /**
@@ -71,7 +109,7 @@ public final class UpstreamLimiter {
 
     /**
      * As {@link #send}, without blocking. Cancelling the returned future, or completing it as {@code orTimeout} does,
-     * takes the request out of the queue or aborts its exchange.
+     * takes the request out of the queue or aborts its exchange. A future derived from it does not.
      */
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(
             HttpClient client, HttpRequest request, BodyHandler<T> handler) {
@@ -88,39 +126,43 @@ public final class UpstreamLimiter {
      * @throws InterruptedException if interrupted before or while waiting, in which case nothing is charged
      */
     public Permit acquire(String host, String method) throws UpstreamLimitException, InterruptedException {
-        return dispatcher.acquire(dispatcher.ticket(new Route(host, method)));
+        return desk.acquire(desk.ticket(new Route(host, method), cost));
     }
 
     /** As {@link #acquire}, without blocking. Cancelling the returned future gives up the place in the queue. */
     public CompletableFuture<Permit> acquireAsync(String host, String method) {
-        return dispatcher.acquireAsync(dispatcher.ticket(new Route(host, method)));
+        return desk.acquireAsync(desk.ticket(new Route(host, method), cost));
     }
 
     /** As {@link #acquire}, but empty where that would wait or throw. It never overtakes a caller who waits. */
     public Optional<Permit> tryAcquire(String host, String method) {
-        return dispatcher.tryAcquire(new Route(host, method));
+        return desk.tryAcquire(desk.ticket(new Route(host, method), cost));
     }
 
-    /** A host's application limits, and what is left of each, pauses aside. Empty before the host's first request. */
+    /**
+     * A host's application limits, and what is left of each, pauses aside. Empty before the host's first request. A quota
+     * whose window the server does not tell is no {@link Limit}, and is left out.
+     */
     public Map<Limit, Long> remaining(String host) {
-        return dispatcher.remaining(Route.name("host", host));
+        return desk.remaining(Route.name("host", host));
     }
 
     /** As {@link #remaining(String)}, for the limits of one method. */
     public Map<Limit, Long> remaining(String host, String method) {
-        return dispatcher.remaining(new Route(host, method));
+        return desk.remaining(new Route(host, method));
     }
 
     private <T> Call<T> call(HttpClient client, HttpRequest request, BodyHandler<T> handler) {
         return new Call<>(
-                dispatcher,
+                desk,
                 Arguments.notNull("client", client),
                 Arguments.notNull("request", request),
                 Arguments.notNull("handler", handler));
     }
 
     private Ticket ticket(HttpRequest request) {
-        return dispatcher.ticket(new Route(hostOf.apply(request), methodOf.apply(request)));
+        String resource = DiscordDialect.topLevelResource(request.uri().getRawPath());
+        return desk.ticket(new Route(hostOf.apply(request), methodOf.apply(request), resource), cost);
     }
 
     private int retries(HttpRequest request) {
@@ -133,6 +175,7 @@ public final class UpstreamLimiter {
 
         private final List<Limit> hostLimits = new ArrayList<>();
         private final Map<String, List<Limit>> methodLimits = new HashMap<>();
+        private final List<Dialect> dialects = new ArrayList<>();
         private boolean spread;
         private @Nullable Integer maxRetries;
         private @Nullable Integer maxQueue;
@@ -160,6 +203,12 @@ public final class UpstreamLimiter {
         public Builder methodLimit(String method, long permits, Duration window) {
             Limit limit = new Limit(permits, window);
             add(methodLimits.computeIfAbsent(Route.name("method", method), name -> new ArrayList<>()), limit);
+            return this;
+        }
+
+        /** Reads replies in a dialect of your own, which is asked before the built-in ones. Repeat it for more. */
+        public Builder dialect(Dialect dialect) {
+            dialects.add(Arguments.notNull("dialect", dialect));
             return this;
         }
 
@@ -212,7 +261,10 @@ public final class UpstreamLimiter {
             return this;
         }
 
-        /** How many methods are tracked, over all hosts; at least 1. The default is 10,000. */
+        /**
+         * How many methods and groups of methods are tracked, over all hosts; at least 1. The default is 10,000. A host
+         * with less than an even share of that may go past it, so that no host can lock out another.
+         */
         public Builder maxMethods(int methods) {
             maxMethods = count("maxMethods", maxMethods, methods, 1, Integer.MAX_VALUE);
             return this;
@@ -229,7 +281,9 @@ public final class UpstreamLimiter {
 
         /**
          * Names what shares a request's method limit. By default it is the HTTP method and the path, with each segment
-         * that is a number or a UUID replaced: {@code GET /users/{id}}.
+         * that looks like an identifier replaced: {@code GET /users/{id}}. Those are numbers, words in capitals, email
+         * addresses, long tokens, whatever has three digits or an escaped character, and what follows {@code by-name} and
+         * its like.
          */
         public Builder methodOf(Function<HttpRequest, String> name) {
             methodOf = Arguments.once("methodOf", methodOf, name);
@@ -253,11 +307,18 @@ public final class UpstreamLimiter {
         UpstreamLimiter build(Timer timer, RandomGenerator random) {
             Map<String, List<Limit>> methods = new HashMap<>();
             methodLimits.forEach((name, limits) -> methods.put(name, List.copyOf(limits)));
+            if (methodOf == null) {
+                // A name that spells out an identifier still has to match the requests that it describes.
+                methodLimits.forEach(
+                        (name, limits) -> methods.putIfAbsent(Route.withoutIdentifiers(name), List.copyOf(limits)));
+            }
             return new UpstreamLimiter(
                     this,
-                    new Settings(
+                    new UpstreamSettings(
                             List.copyOf(hostLimits),
                             methods,
+                            Stream.<Dialect>concat(dialects.stream(), Feedback.DIALECTS.stream())
+                                    .toList(),
                             spread,
                             requireNonNullElse(maxQueue, 10_000),
                             requireNonNullElse(maxWait, Duration.ofMinutes(5)).toNanos(),

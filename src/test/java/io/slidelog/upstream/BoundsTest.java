@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.InstanceOfAssertFactories.COLLECTION;
 
 import io.slidelog.Limit;
-import io.slidelog.upstream.Announcement.Policy;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -67,7 +66,7 @@ class BoundsTest {
 
     @Test
     void aHugeWindowKeepsASmallLogThatErrsOnTheSafeSide() {
-        Window window = new Window(new Policy("", Limit.parse("1000000/100s")));
+        SpendingLog window = new SpendingLog("", Limit.parse("1000000/100s"));
         for (long now = 0; now < 300 * SECOND; now += MILLISECOND) {
             window.expire(now);
             window.add(now, 1);
@@ -109,6 +108,23 @@ class BoundsTest {
         assertThatThrownBy(() -> api.limiter.acquire("other.test", "a")).hasMessageContaining("maxHosts");
         api.time.advance(60 * SECOND);
         assertThat(api.limiter.tryAcquire("other.test", "b")).isPresent();
+    }
+
+    @Test
+    void aHostThatFillsTheMethodTableLocksOutOnlyItself() {
+        Script api = new Script(UpstreamLimiter.builder().maxMethods(10));
+        for (int i = 0; i < 10; i++) {
+            api.call("m" + i, 429, "X-Rate-Limit-Type: method", "Retry-After: 60");
+        }
+        for (int i = 0; i < 5; i++) {
+            api.limiter
+                    .tryAcquire("other.test", "m" + i)
+                    .orElseThrow()
+                    .report(429, headers("X-Rate-Limit-Type: method"));
+        }
+        assertThatThrownBy(() -> api.limiter.acquire("other.test", "m5")).hasMessageContaining("maxMethods");
+        assertThatThrownBy(() -> api.limiter.acquire(HOST, "new")).hasMessageContaining("maxMethods");
+        api.takeAfterExactly(60 * SECOND, "m0");
     }
 
     @Test

@@ -63,11 +63,24 @@ class LearningTest {
     }
 
     @Test
-    void afterASuccessItTrustsItsOwnCount() {
+    void aCountThatShowsFewerLeftIsBelievedAndOneThatShowsMoreIsNot() {
         api.call("a", 200, "X-App-Rate-Limit: 10:10", "X-App-Rate-Limit-Count: 1:10");
-        api.call("a", 200, "X-App-Rate-Limit: 10:10", "X-App-Rate-Limit-Count: 9:10");
+        api.call("a", 200, "X-App-Rate-Limit: 10:10", "X-App-Rate-Limit-Count: 7:10");
         api.call("a", 200, "X-App-Rate-Limit: 10:10", "X-App-Rate-Limit-Count: 1:10");
-        assertThat(api.left()).containsExactly(7L);
+        assertThat(api.left()).containsExactly(2L);
+        assertThat(api.drain("a")).isEqualTo(2);
+    }
+
+    @Test
+    void ourOwnRequestsThatExpiredWhileACountWasOnItsWayAreNotTakenForOthers() {
+        for (int i = 1; i <= 5; i++) {
+            api.call("a", 200, "X-App-Rate-Limit: 10:10", "X-App-Rate-Limit-Count: " + i + ":10");
+        }
+        api.time.advance(9 * SECOND);
+        Permit slow = api.take("a");
+        api.time.advance(2 * SECOND);
+        slow.report(200, headers("X-App-Rate-Limit: 10:10", "X-App-Rate-Limit-Count: 6:10"));
+        assertThat(api.left()).containsExactly(9L);
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slidelog.FakeClock;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,6 +114,28 @@ class QueueTest {
         probe.close();
         api.time.advance(0);
         assertThat(calls).allMatch(call -> call.isDone() && !call.isCompletedExceptionally());
+    }
+
+    @Test
+    void thousandsWhoWaitAddNoWorkToAnotherCall() {
+        // Looking at a scope allocates, so the bytes count the scopes looked at, whatever the load on the machine.
+        assertThat(bytesForCallsBeside(3000)).isLessThan(2 * bytesForCallsBeside(1));
+    }
+
+    private static long bytesForCallsBeside(int pausedMethods) {
+        Script api = new Script(UpstreamLimiter.builder().maxMethods(pausedMethods + 2));
+        for (int i = 0; i < pausedMethods; i++) {
+            api.call("m" + i, 429, "X-Rate-Limit-Type: method", "Retry-After: 60");
+            assertThat(api.limiter.acquireAsync(HOST, "m" + i)).isNotDone();
+        }
+        var thread = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = thread.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < 100; i++) {
+            api.call("new" + i, 200);
+            api.limiter.tryAcquire("other.test", "a").orElseThrow().report(429, headers("Retry-After: 0.001"));
+            api.time.advance(VirtualTime.MILLISECOND);
+        }
+        return thread.getCurrentThreadAllocatedBytes() - before;
     }
 
     @Test

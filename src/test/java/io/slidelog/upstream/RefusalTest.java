@@ -10,9 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a 429 does. */
+/** What a refusal does. */
 class RefusalTest {
     private static final String APP = "X-App-Rate-Limit: 10:10,100:120";
     private static final String METHOD = "X-Method-Rate-Limit: 50:60";
@@ -35,7 +36,7 @@ class RefusalTest {
     @ValueSource(strings = {"X-Rate-Limit-Type: method", "X-Rate-Limit-Type: service", "Server: names no scope"})
     void otherRefusalsPauseOnlyTheMethod(String type) {
         api.call("a", 200, APP, METHOD, "X-App-Rate-Limit-Count: 1:10,1:120");
-        api.call("a", 429, type, "Retry-After: 5", "X-App-Rate-Limit-Count: 9:10,9:120");
+        api.call("a", 429, type, "Retry-After: 5", "X-App-Rate-Limit-Count: 2:10,2:120");
         api.call("b", 200);
         assertThat(api.left()).containsExactly(7L, 97L);
         api.takeAfterExactly(5 * SECOND, "a");
@@ -96,6 +97,33 @@ class RefusalTest {
         success.report(200, headers(APP, "X-App-Rate-Limit-Count: 2:10,2:120"));
         api.takeAfterExactly(5 * SECOND, "a");
         api.assertBlocked("a");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"429, 45.0, 45000", "429, 0.25, 250", "503, 20, 20000", "403, 20, 20000"})
+    void obeysRetryAfter(int status, String value, long millis) {
+        api.call("a", status, "Retry-After: " + value);
+        api.takeAfterExactly(millis * VirtualTime.MILLISECOND, "b");
+    }
+
+    @Test
+    void aQuotaToldByA403PausesUntilItsReset() {
+        api.call(
+                "a",
+                403,
+                "x-ratelimit-remaining: 0",
+                "x-ratelimit-reset: 784111867",
+                "Date: Sun, 06 Nov 1994 08:49:37 GMT");
+        api.takeAfterExactly(90 * SECOND, "a");
+    }
+
+    @Test
+    void otherErrorsPauseNothing() {
+        api.call("a", 403);
+        api.call("a", 403, "x-ratelimit-remaining: 50", "x-ratelimit-reset: 90", "x-ratelimit-resource: core");
+        api.call("a", 503);
+        api.call("a", 200, "Retry-After: 20");
+        api.take("a");
     }
 
     @Test

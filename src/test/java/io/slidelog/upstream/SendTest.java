@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Single calls over real connections: retries, failures, and callers who give up. */
 class SendTest {
@@ -68,6 +69,19 @@ class SendTest {
             assertThatThrownBy(() -> sender.send(limiter, request, ofString()))
                     .isInstanceOf(UpstreamLimitException.class);
             assertThat(server.requests).hasValue(1);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {403, 503})
+    void otherRefusalsPauseButAreNotRetried(int status) throws Exception {
+        try (Loopback server = new Loopback((exchange, number) -> answer(exchange, status, "no", "Retry-After: 20"))) {
+            UpstreamLimiter limiter =
+                    UpstreamLimiter.builder().clock(new FakeClock()).build();
+            assertThat(limiter.send(CLIENT, server.to("/").build(), ofString()).statusCode())
+                    .isEqualTo(status);
+            assertThat(server.requests).hasValue(1);
+            assertThat(limiter.tryAcquire(server.host(), "GET /")).isEmpty();
         }
     }
 

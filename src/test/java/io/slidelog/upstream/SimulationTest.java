@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slidelog.upstream.StrictQuota.Algorithm;
 import io.slidelog.upstream.StrictQuota.Answer;
-import io.slidelog.upstream.StrictQuota.Dialect;
+import io.slidelog.upstream.StrictQuota.Style;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -23,7 +23,7 @@ class SimulationTest {
     static List<Arguments> servers() {
         List<Arguments> servers = new ArrayList<>();
         for (Algorithm algorithm : Algorithm.values()) {
-            for (Dialect dialect : List.of(Dialect.PAIRS, Dialect.DRAFT_10, Dialect.DRAFT_12)) {
+            for (Style dialect : List.of(Style.PAIRS, Style.DRAFT_10, Style.DRAFT_12)) {
                 servers.add(Arguments.of(algorithm, dialect));
             }
         }
@@ -32,7 +32,7 @@ class SimulationTest {
 
     @ParameterizedTest
     @MethodSource("servers")
-    void usesNineTenthsOfTheQuotaAndMeetsNoRefusal(Algorithm algorithm, Dialect dialect) {
+    void usesNineTenthsOfTheQuotaAndMeetsNoRefusal(Algorithm algorithm, Style dialect) {
         for (int seed = 0; seed < SEEDS; seed++) {
             for (boolean spread : new boolean[] {false, true}) {
                 for (String limits : List.of("40/1s", "30/1s 200/10s")) {
@@ -53,7 +53,7 @@ class SimulationTest {
     @EnumSource
     void aStarvedMethodLeavesTheRestToTheOthers(Algorithm algorithm) {
         for (int seed = 0; seed < SEEDS; seed++) {
-            StrictQuota quota = new StrictQuota(algorithm, Dialect.PAIRS, "40/1s", "12/1s");
+            StrictQuota quota = new StrictQuota(algorithm, Style.PAIRS, "40/1s", "12/1s");
             Run run = new Run(quota, seed, false, caller -> caller < 10 ? "popular" : "m" + caller);
             run.time.advance(30 * SECOND);
             assertThat(quota.refused()).isZero();
@@ -64,7 +64,7 @@ class SimulationTest {
     @ParameterizedTest
     @EnumSource
     void meetsNoRefusalWhateverTheLatencyOrWhatWasSpentBefore(Algorithm algorithm) {
-        for (Dialect dialect : Dialect.values()) {
+        for (Style dialect : Style.values()) {
             for (int seed = 0; seed < 10; seed++) {
                 StrictQuota quota = new StrictQuota(algorithm, dialect, "20/2s 50/10s", "");
                 for (int i = 0; i < 2 * seed; i++) {
@@ -81,7 +81,7 @@ class SimulationTest {
 
     @ParameterizedTest
     @MethodSource("servers")
-    void recoversWhenAnotherClientSpendsTheSameQuota(Algorithm algorithm, Dialect dialect) {
+    void recoversWhenAnotherClientSpendsTheSameQuota(Algorithm algorithm, Style dialect) {
         for (int seed = 0; seed < SEEDS; seed++) {
             StrictQuota quota = new StrictQuota(algorithm, dialect, "40/1s", "");
             Run run = new Run(quota, seed, false, caller -> "m");

@@ -22,7 +22,7 @@ final class StrictQuota {
         ALIGNED
     }
 
-    enum Dialect {
+    enum Style {
         PAIRS,
         DRAFT_10,
         DRAFT_12,
@@ -33,7 +33,7 @@ final class StrictQuota {
     record Answer(int status, Map<String, List<String>> headers) {}
 
     private final Algorithm algorithm;
-    private final Dialect dialect;
+    private final Style dialect;
     private final String methodLimits;
     private final List<Counter> application;
     private final Map<String, List<Counter>> methods = new HashMap<>();
@@ -41,7 +41,7 @@ final class StrictQuota {
     private int refused;
 
     /** Limits are written as {@code 20/1s 100/10s}. */
-    StrictQuota(Algorithm algorithm, Dialect dialect, String applicationLimits, String methodLimits) {
+    StrictQuota(Algorithm algorithm, Style dialect, String applicationLimits, String methodLimits) {
         this.algorithm = algorithm;
         this.dialect = dialect;
         this.methodLimits = methodLimits;
@@ -70,7 +70,7 @@ final class StrictQuota {
             application.forEach(counter -> counter.add(now));
             own.forEach(counter -> counter.add(now));
         }
-        if (dialect == Dialect.PAIRS) {
+        if (dialect == Style.PAIRS) {
             if (wait > 0) {
                 lines.add("X-Rate-Limit-Type: " + (applicationWait > 0 ? "application" : "method"));
             }
@@ -90,11 +90,11 @@ final class StrictQuota {
     }
 
     private void draft(List<String> lines, long now) {
-        if (dialect != Dialect.REMAINDER_ONLY) {
+        if (dialect != Style.REMAINDER_ONLY) {
             lines.add("RateLimit-Policy:"
                     + list(application, c -> "p" + c.nanos + ";q=" + c.permits + ";w=" + c.nanos / SECOND));
         }
-        boolean twelve = dialect == Dialect.DRAFT_12;
+        boolean twelve = dialect == Style.DRAFT_12;
         lines.add("RateLimit:"
                 + list(
                         application,

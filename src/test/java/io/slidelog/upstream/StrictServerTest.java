@@ -7,7 +7,7 @@ import io.slidelog.local.Design;
 import io.slidelog.local.LocalLimiter;
 import io.slidelog.servlet.RateLimitFilter;
 import io.slidelog.upstream.StrictQuota.Algorithm;
-import io.slidelog.upstream.StrictQuota.Dialect;
+import io.slidelog.upstream.StrictQuota.Style;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -46,8 +46,8 @@ class StrictServerTest {
         "FIXED, PAIRS, SEND_ASYNC",
         "FIXED, DRAFT_10, SEND"
     })
-    void meetsNoRefusal(Algorithm algorithm, Dialect dialect, Sender sender) throws Exception {
-        StrictQuota quota = new StrictQuota(algorithm, dialect, "32/1s", dialect == Dialect.PAIRS ? "20/1s" : "");
+    void meetsNoRefusal(Algorithm algorithm, Style dialect, Sender sender) throws Exception {
+        StrictQuota quota = new StrictQuota(algorithm, dialect, "32/1s", dialect == Style.PAIRS ? "20/1s" : "");
         try (Loopback server = Loopback.strict(quota)) {
             List<Integer> statuses = callers(
                     noRetries().build(),
@@ -61,7 +61,7 @@ class StrictServerTest {
 
     @Test
     void recoversWhenAnotherClientSpendsTheSameQuota() throws Exception {
-        StrictQuota quota = new StrictQuota(Algorithm.SLIDING, Dialect.PAIRS, "20/2s", "");
+        StrictQuota quota = new StrictQuota(Algorithm.SLIDING, Style.PAIRS, "20/2s", "");
         try (Loopback server = Loopback.strict(quota)) {
             HttpRequest request = server.to("/").build();
             UpstreamLimiter ours = UpstreamLimiter.builder().build();

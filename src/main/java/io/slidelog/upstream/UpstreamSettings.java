@@ -6,10 +6,11 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 
-/** What the builder has checked and the dispatcher needs. */
-record Settings(
+/** What the builder has checked and the desk needs. */
+record UpstreamSettings(
         List<Limit> hostLimits,
         Map<String, List<Limit>> methodLimits,
+        List<Dialect> dialects,
         boolean spread,
         int maxQueue,
         long maxWaitNanos,

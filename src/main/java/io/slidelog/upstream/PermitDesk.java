@@ -1,8 +1,7 @@
 package io.slidelog.upstream;
 
 import io.slidelog.Limit;
-import io.slidelog.upstream.Reply.Culprit;
-import io.slidelog.upstream.Waiter.Ticket;
+import io.slidelog.upstream.PermitRequest.Ticket;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -30,16 +29,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Times are nanoseconds since construction and never fall, so they compare plainly even if the clock wraps.
  */
-final class Dispatcher {
+final class PermitDesk {
     /** Bounds the memory of a caller who never reports: beyond it, the oldest permit times out early. */
     private static final int MOST_IN_FLIGHT = 100_000;
 
     private static final long NEVER = Long.MAX_VALUE;
 
-    private final Settings settings;
+    private final UpstreamSettings settings;
     private final ReentrantLock lock = new ReentrantLock();
     private final Scopes scopes;
-    private final WaitQueue queue = new WaitQueue();
+    private final WaitQueue queue;
     private final Set<Permit> inFlight = new LinkedHashSet<>();
     private final Set<Condition> sleepers = new LinkedHashSet<>();
     private final long origin;
@@ -49,31 +48,31 @@ final class Dispatcher {
     private long serials;
     private int asyncWaiters;
     private long nextEvent = NEVER;
+    private @Nullable Condition watchman;
+    private long watchUntil;
     private long alarmAt = NEVER;
     private @Nullable Future<?> alarm;
 
-    Dispatcher(Settings settings) {
+    PermitDesk(UpstreamSettings settings) {
         this.settings = settings;
         scopes = new Scopes(settings);
+        queue = new WaitQueue(scopes);
         origin = settings.clock().getAsLong();
     }
 
-    Ticket ticket(Route route) {
+    Ticket ticket(Route route, Map<String, Long> cost) {
         lock.lock();
         try {
-            return new Ticket(route, ++tickets, now() + settings.maxWaitNanos(), false);
+            return new Ticket(route, cost, ++tickets, now() + settings.maxWaitNanos(), false);
         } finally {
             lock.unlock();
         }
     }
 
-    Optional<Permit> tryAcquire(Route route) {
+    Optional<Permit> tryAcquire(Ticket ticket) {
         return compute(now -> {
             try {
-                Scope host = scopes.host(route, now);
-                Scope method = scopes.method(route, host, now);
-                boolean room = host.hasRoom(now) && method.hasRoom(now);
-                return room ? Optional.of(issue(host, method, now)) : Optional.empty();
+                return Optional.ofNullable(arrive(ticket, null, now).permit);
             } catch (UpstreamLimitException tablesFull) {
                 return Optional.empty();
             }
@@ -84,12 +83,12 @@ final class Dispatcher {
         lock.lockInterruptibly();
         Condition wake = lock.newCondition();
         try {
-            Waiter waiter = enter(ticket, wake, tick());
+            PermitRequest waiter = enter(ticket, wake, tick());
             sleepers.add(wake);
             try {
                 sleep(waiter, wake);
             } catch (InterruptedException e) {
-                queue.remove(waiter);
+                queue.remove(waiter, latest);
                 if (waiter.permit != null) {
                     finish(waiter.permit, false);
                 }
@@ -107,7 +106,7 @@ final class Dispatcher {
         }
     }
 
-    private void sleep(Waiter waiter, Condition wake) throws InterruptedException {
+    private void sleep(PermitRequest waiter, Condition wake) throws InterruptedException {
         // The wait is bounded in real time as well, or a fake clock that stands still would hang its test.
         long realDeadline = System.nanoTime() + (waiter.ticket.deadline() - latest);
         while (!waiter.decided()) {
@@ -118,8 +117,12 @@ final class Dispatcher {
             } else if (left <= 0) {
                 giveUp(waiter, now);
             } else {
-                boolean watchman = sleepers.iterator().next().equals(wake);
-                long unused = wake.awaitNanos(watchman ? Math.min(left, nextEvent - now) : left);
+                if (sleepers.iterator().next().equals(wake)) {
+                    watchman = wake;
+                    watchUntil = nextEvent;
+                    left = Math.min(left, nextEvent - now);
+                }
+                long unused = wake.awaitNanos(left);
             }
         }
     }
@@ -128,7 +131,7 @@ final class Dispatcher {
     CompletableFuture<Permit> acquireAsync(Ticket ticket) {
         return compute(now -> {
             try {
-                Waiter waiter = enter(ticket, null, now);
+                PermitRequest waiter = enter(ticket, null, now);
                 if (waiter.permit != null) {
                     return CompletableFuture.completedFuture(waiter.permit);
                 }
@@ -141,10 +144,10 @@ final class Dispatcher {
         });
     }
 
-    private void withdraw(Waiter waiter) {
+    private void withdraw(PermitRequest waiter) {
         lock.lock();
         try {
-            if (queue.remove(waiter)) {
+            if (queue.remove(waiter, latest)) {
                 asyncWaiters--;
             }
         } finally {
@@ -152,73 +155,74 @@ final class Dispatcher {
         }
     }
 
-    /** Returns a waiter that has its permit or is in the queue. */
-    private Waiter enter(Ticket ticket, @Nullable Condition wake, long now) throws UpstreamLimitException {
-        Scope host = scopes.host(ticket.route(), now);
-        Waiter waiter = new Waiter(ticket, host, scopes.method(ticket.route(), host, now), wake);
-        if (host.hasRoom(now) && waiter.method.hasRoom(now)) {
-            waiter.permit = issue(host, waiter.method, now);
+    /** Returns a request that has its permit or is in the queue. */
+    private PermitRequest enter(Ticket ticket, @Nullable Condition wake, long now) throws UpstreamLimitException {
+        PermitRequest waiter = arrive(ticket, wake, now);
+        if (waiter.permit != null) {
+            return waiter;
         } else if (waiter.readyAt(now) > ticket.deadline() || now >= ticket.deadline()) {
             throw tooLong(waiter, now);
         } else if (queue.size() >= settings.maxQueue() && !ticket.retry()) {
             throw refusal(waiter, "the queue is full at maxQueue (" + settings.maxQueue() + ")", now);
-        } else {
-            queue.add(waiter);
         }
+        queue.add(waiter, now);
         return waiter;
     }
 
-    private Permit issue(Scope host, Scope method, long now) {
-        Permit permit = new Permit(this, host, method, ++serials, now);
-        host.take(permit.serial, now);
-        method.take(permit.serial, now);
+    /** Returns a request that has its permit if it need not wait. */
+    private PermitRequest arrive(Ticket ticket, @Nullable Condition wake, long now) throws UpstreamLimitException {
+        Scope host = scopes.host(ticket.route(), now);
+        PermitRequest request = new PermitRequest(ticket, host, scopes.method(ticket.route(), host, now), wake);
+        // Making its group must not push its method out of the table.
+        scopes.pin(request.method);
+        if (queue.mayPass(request, now)) {
+            issue(request, now);
+        }
+        scopes.unpin(request.method, now);
+        return request;
+    }
+
+    private void issue(PermitRequest request, long now) {
+        Permit permit = new Permit(this, request, ++serials, now);
+        for (Scope scope : permit.scopes) {
+            scopes.pin(scope);
+            scope.take(permit, now);
+        }
+        permit.host.ungrouped += permit.grouped ? 0 : 1;
         inFlight.add(permit);
-        return permit;
+        request.permit = permit;
     }
 
     void report(Permit permit, Reply reply) {
+        Feedback feedback = Feedback.of(reply, settings.dialects());
         update(now -> {
-            if (permit.finished) {
-                return;
-            }
-            permit.finished = true;
-            Scope host = permit.host;
-            host.limitsMethods |= !reply.method().isEmpty();
-            Culprit culprit = reply.culprit(host.limitsMethods);
-            host.learn(permit.serial, reply.application());
-            permit.method.learn(permit.serial, reply.method());
-            land(permit, now, culprit != Culprit.APPLICATION, culprit != Culprit.METHOD);
-            tell(host, permit, reply, reply.application(), culprit == Culprit.APPLICATION);
-            tell(permit.method, permit, reply, reply.method(), culprit == Culprit.METHOD || culprit == Culprit.SERVICE);
-            if (culprit != Culprit.NONE) {
-                for (Waiter waiter : queue.all()) {
-                    if (waiter.readyAt(now) > waiter.ticket.deadline()) {
-                        giveUp(waiter, now);
-                    }
+            if (!permit.finished) {
+                permit.finished = true;
+                permit.scopes.forEach(scopes::pin);
+                boolean charged = land(permit, now, false);
+                for (Scope told : scopes.tell(permit, feedback, charged, now)) {
+                    queue.changed(told);
                 }
+                permit.scopes.forEach(scope -> scopes.unpin(scope, now));
             }
         });
-    }
-
-    private void tell(Scope scope, Permit permit, Reply reply, Announcement announced, boolean refused) {
-        if (refused) {
-            scope.refused(permit.serial, announced, reply.pauseNanos(), latest, settings.random());
-        } else {
-            scope.accepted(permit.serial, announced, reply.conclusive(), latest);
-        }
     }
 
     /** Takes back a permit that got no reply; it is not charged if we know that nothing was sent. */
     void finish(Permit permit, boolean charged) {
         update(now -> {
             permit.finished = true;
-            land(permit, now, charged, charged);
+            land(permit, now, charged);
         });
     }
 
     /** Whether the scopes of a refused permit might have room again before the ticket's deadline. */
     boolean worthRetrying(Ticket ticket, Permit refused) {
-        return compute(now -> Math.max(refused.host.readyAt(now), refused.method.readyAt(now)) <= ticket.deadline());
+        return compute(now -> {
+            PermitRequest again = new PermitRequest(ticket, refused.host, refused.method, null);
+            again.group = scopes.group(ticket.route(), refused.host, refused.method, now);
+            return again.readyAt(now) <= ticket.deadline();
+        });
     }
 
     Map<Limit, Long> remaining(String host) {
@@ -229,11 +233,21 @@ final class Dispatcher {
         return compute(now -> scopes.remaining(route, now));
     }
 
-    private void land(Permit permit, long at, boolean chargeHost, boolean chargeMethod) {
-        if (inFlight.remove(permit)) {
-            permit.host.land(permit.serial, at, chargeHost);
-            permit.method.land(permit.serial, at, chargeMethod);
+    /** Ends a permit's flight, and returns whether it was still in flight. */
+    private boolean land(Permit permit, long at, boolean charge) {
+        if (!inFlight.remove(permit)) {
+            return false;
         }
+        permit.host.ungrouped -= permit.grouped ? 0 : 1;
+        for (Scope scope : permit.scopes) {
+            scope.land(permit);
+            if (charge) {
+                scope.charge(permit, at);
+            }
+            queue.changed(scope);
+            scopes.unpin(scope, at);
+        }
+        return true;
     }
 
     private void update(LongConsumer change) {
@@ -271,26 +285,35 @@ final class Dispatcher {
     private long tick() {
         long now = now();
         expirePermits(now);
-        long next = queue.serve(now, waiter -> {
-            waiter.permit = issue(waiter.host, waiter.method, now);
-            deliver(waiter);
-        });
-        Waiter urgent = queue.mostUrgent();
+        long next = serve(now);
+        PermitRequest urgent = queue.mostUrgent();
         while (urgent != null && urgent.ticket.deadline() <= now) {
             giveUp(urgent, now);
+            next = serve(now);
             urgent = queue.mostUrgent();
         }
         nextEvent = urgent == null ? NEVER : Math.min(Math.min(next, urgent.ticket.deadline()), nextExpiry());
-        if (!sleepers.isEmpty()) {
-            sleepers.iterator().next().signal();
+        Condition first = sleepers.isEmpty() ? null : sleepers.iterator().next();
+        if (first != null && (!first.equals(watchman) || nextEvent != watchUntil)) {
+            first.signal();
         }
         setAlarm(now);
         return now;
     }
 
+    private long serve(long now) {
+        return queue.serve(
+                now,
+                waiter -> {
+                    issue(waiter, now);
+                    deliver(waiter);
+                },
+                waiter -> giveUp(waiter, now));
+    }
+
     private void expirePermits(long now) {
         while (nextExpiry() <= now || inFlight.size() > MOST_IN_FLIGHT) {
-            land(inFlight.iterator().next(), Math.min(now, nextExpiry()), true, true);
+            land(inFlight.iterator().next(), Math.min(now, nextExpiry()), true);
         }
     }
 
@@ -320,14 +343,14 @@ final class Dispatcher {
         });
     }
 
-    private void giveUp(Waiter waiter, long now) {
-        queue.remove(waiter);
+    private void giveUp(PermitRequest waiter, long now) {
+        queue.remove(waiter, now);
         waiter.failure = tooLong(waiter, now);
         deliver(waiter);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A delivery is never cancelled.
-    private void deliver(Waiter waiter) {
+    private void deliver(PermitRequest waiter) {
         if (waiter.wake != null) {
             waiter.wake.signal();
             return;
@@ -345,11 +368,11 @@ final class Dispatcher {
         });
     }
 
-    private UpstreamLimitException tooLong(Waiter waiter, long now) {
+    private UpstreamLimitException tooLong(PermitRequest waiter, long now) {
         return refusal(waiter, "no room within maxWait (" + Duration.ofNanos(settings.maxWaitNanos()) + ")", now);
     }
 
-    private static UpstreamLimitException refusal(Waiter waiter, String cause, long now) {
+    private static UpstreamLimitException refusal(PermitRequest waiter, String cause, long now) {
         return new UpstreamLimitException(
                 "No permit for " + waiter.method.name + " on " + waiter.host.name + ": " + cause,
                 waiter.readyAt(now) - now);

@@ -1,9 +1,8 @@
 package io.slidelog.upstream;
 
 import io.slidelog.Limit;
-import io.slidelog.upstream.Announcement.Policy;
-import io.slidelog.upstream.Announcement.Usage;
 import java.util.ArrayDeque;
+import java.util.Iterator;
 
 /**
  * What is spent of one limit. Not thread-safe.
@@ -18,7 +17,7 @@ import java.util.ArrayDeque;
  * foreign}, by which the server's count exceeded ours when we last took its word. Past {@link #EXACT_BATCHES} entries,
  * neighbours in the log merge and expire with the later one, so it never has more than twice as many and one.
  */
-final class Window {
+final class SpendingLog {
     private static final int EXACT_BATCHES = 256;
     private static final long NEVER = Long.MAX_VALUE;
 
@@ -29,23 +28,21 @@ final class Window {
     private final ArrayDeque<Batch> log = new ArrayDeque<>(2);
     private long logged;
 
+    /** What has expired within the last window. A count that was slow to reach us may still include it. */
+    private final ArrayDeque<Batch> expired = new ArrayDeque<>(1);
+
     private long foreign;
     private long foreignUntil;
 
     /** When the server said that some of the foreign spending would be back. */
     private long askAgainAt = NEVER;
 
-    /** Whether the server's count has been taken, so that from now on we trust our own. */
+    /** Whether a count of the server's has been taken. Later ones can only raise the foreign spending. */
     private boolean synced;
 
-    /** The serial of the last permit, and our own count, at the time when the server's was taken. */
-    private long lastWitness;
-
-    private long ownAtSync;
-
-    Window(Policy policy) {
-        name = policy.name();
-        limit = policy.limit();
+    SpendingLog(String name, Limit limit) {
+        this.name = name;
+        this.limit = limit;
         nanos = limit.window().toNanos();
     }
 
@@ -59,7 +56,7 @@ final class Window {
     }
 
     /** Starts from what another window has seen spent. */
-    void inherit(Window other) {
+    void inherit(SpendingLog other) {
         for (Batch batch : other.log) {
             add(batch.last, batch.count);
         }
@@ -82,7 +79,11 @@ final class Window {
 
     void expire(long now) {
         while (!log.isEmpty() && log.getFirst().last + nanos <= now) {
-            logged -= log.removeFirst().count;
+            logged -= log.getFirst().count;
+            expired.addLast(log.removeFirst());
+        }
+        while (!expired.isEmpty() && expired.getFirst().last + 2 * nanos <= now) {
+            expired.removeFirst();
         }
         if (foreignUntil <= now) {
             foreign = 0;
@@ -113,35 +114,56 @@ final class Window {
         if (count <= 0) {
             return now;
         }
-        long expired = 0;
+        long gone = 0;
         for (Batch batch : log) {
-            expired += batch.count;
-            if (expired >= count) {
+            gone += batch.count;
+            if (gone >= count) {
                 return batch.last + nanos;
             }
         }
         return now + nanos;
     }
 
+    /** When nothing will be spent any more. */
+    long emptyAt() {
+        return Math.max(log.isEmpty() ? 0 : log.getLast().last + nanos, foreign > 0 ? foreignUntil : 0);
+    }
+
     /**
-     * Takes the server's count if that is still to do. Our own requests stay charged even if it is lower.
+     * Takes the server's count if it shows more spent than we know of, and returns whether that is news since an earlier
+     * count. Our own requests stay charged even if it is lower.
      *
-     * <p>The first count may leave out requests that were in flight beside it, and so hide as much foreign spending.
-     * Their counts can therefore still raise it. Those of later requests are ignored.
+     * @param sentAt when the request that brought the count was let out
      */
-    void sync(Usage usage, long serial, long lastIssued, long now, int inFlight) {
-        if (!synced) {
-            synced = true;
-            lastWitness = lastIssued;
-            ownAtSync = logged + inFlight;
+    boolean sync(Allowance count, long sentAt, long now, int inFlight) {
+        boolean first = !synced;
+        synced = true;
+        if (first) {
             foreign = 0;
-            askAgainAt = usage.resetNanos() > 0 ? now + usage.resetNanos() : NEVER;
         }
-        long excess = usage.spentOf(limit) - ownAtSync;
-        if (serial <= lastWitness && excess > foreign) {
+        long excess = first ? count.spent() - logged - inFlight : excess(count, sentAt, now, inFlight);
+        boolean more = excess > foreign;
+        if (more) {
             foreign = excess;
             foreignUntil = now + nanos;
         }
+        if (first || more) {
+            askAgainAt = count.resetNanos > 0 ? now + count.resetNanos : NEVER;
+        }
+        return more && !first;
+    }
+
+    /** How much of a count cannot be ours. Of a reply that took longer than a window, we cannot tell. */
+    long excess(Allowance count, long sentAt, long now, int inFlight) {
+        long excess = now - sentAt > nanos ? 0 : count.spent() - logged - inFlight;
+        for (Iterator<Batch> newestFirst = expired.descendingIterator(); excess > 0 && newestFirst.hasNext(); ) {
+            Batch batch = newestFirst.next();
+            if (batch.last + nanos <= sentAt) {
+                break;
+            }
+            excess -= batch.count;
+        }
+        return excess;
     }
 
     /** Takes the next count that the server gives. */

@@ -1,8 +1,5 @@
 package io.slidelog.upstream;
 
-import io.slidelog.Limit;
-import io.slidelog.upstream.Announcement.Policy;
-import io.slidelog.upstream.Announcement.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,17 +7,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Reads the two families of limit headers. One bad member voids its whole header, and no other. */
-final class LimitHeaders {
-    private static final int MOST_MEMBERS = 16;
+/**
+ * The IETF's drafts 8 to 12: {@code RateLimit-Policy: "api";q=100;w=60}, and {@code RateLimit: "api";r=40;t=12} or, from
+ * draft 12, {@code "api";a=40;w=12}. One bad member voids its whole header, and no other.
+ */
+final class IetfDialect implements BuiltInDialect {
+    static final int MOST_MEMBERS = 16;
     private static final long LONGEST_WINDOW_SECONDS = Duration.ofDays(31).toSeconds();
 
-    private static final Pattern PAIR = Pattern.compile("\\s*(\\d{1,15})\\s*:\\s*(\\d{1,15})\\s*");
     private static final Pattern NUMBER = Pattern.compile("\\d{1,15}");
 
     // The part of RFC 9651 that these fields use: a list of strings or tokens, each with parameters.
@@ -33,53 +31,23 @@ final class LimitHeaders {
     private static final long ABSENT = -1;
     private static final long MALFORMED = -2;
 
-    private LimitHeaders() {}
-
-    /** Reads {@code 100:1,1000:10} and its counts, which pair up by their seconds. */
-    static Announcement pairs(String limits, String counts) {
-        List<Policy> policies = new ArrayList<>();
-        bySeconds(limits, 1, Math::min)
-                .forEach((seconds, calls) -> policies.add(policy(":" + seconds, calls, seconds)));
-        List<Usage> usages = new ArrayList<>();
-        bySeconds(counts, 0, Math::max)
-                .forEach((seconds, used) -> usages.add(new Usage(":" + seconds, used, false, 0)));
-        return new Announcement(policies, usages);
-    }
-
-    private static Map<Long, Long> bySeconds(String header, long least, BinaryOperator<Long> stricter) {
-        Map<Long, Long> found = new TreeMap<>();
-        for (String member : header.split(",", -1)) {
-            Matcher pair = PAIR.matcher(member);
-            if (!pair.matches()) {
-                return Map.of();
-            }
-            long amount = Long.parseLong(pair.group(1));
-            long seconds = Long.parseLong(pair.group(2));
-            if (amount < least || !isWindow(seconds)) {
-                return Map.of();
-            }
-            found.merge(seconds, amount, stricter);
-        }
-        return found.size() <= MOST_MEMBERS ? found : Map.of();
-    }
-
-    /** Reads {@code RateLimit-Policy} and {@code RateLimit}, the latter with r and t (draft 10) or a and w (12). */
-    static Announcement draft(String policyHeader, String usageHeader) {
-        List<Member> members = members(policyHeader);
+    @Override
+    public List<Allowance> read(Reply reply) {
+        List<Member> members = members(reply.header("RateLimit-Policy"));
         Set<String> otherUnits = new HashSet<>();
         for (Member member : members) {
             if (!unquote(member.parameters.getOrDefault("qu", "requests")).equals("requests")) {
                 otherUnits.add(member.name);
             }
         }
-        List<Usage> usages = usages(members(usageHeader)).stream()
-                .filter(usage -> !otherUnits.contains(usage.name()))
+        return Stream.concat(
+                        policies(members, otherUnits).stream(), usages(members(reply.header("RateLimit"))).stream())
+                .filter(allowance -> !otherUnits.contains(allowance.name))
                 .toList();
-        return new Announcement(policies(members, otherUnits), usages);
     }
 
-    private static List<Policy> policies(List<Member> members, Set<String> skipped) {
-        List<Policy> policies = new ArrayList<>();
+    private static List<Allowance> policies(List<Member> members, Set<String> skipped) {
+        List<Allowance> policies = new ArrayList<>();
         for (Member member : members) {
             if (skipped.contains(member.name)) {
                 continue;
@@ -90,14 +58,14 @@ final class LimitHeaders {
                 return List.of();
             }
             if (seconds != ABSENT) {
-                policies.add(policy(member.name, quota, seconds));
+                policies.add(Allowance.policy(member.name, quota, Duration.ofSeconds(seconds)));
             }
         }
         return policies;
     }
 
-    private static List<Usage> usages(List<Member> members) {
-        List<Usage> usages = new ArrayList<>();
+    private static List<Allowance> usages(List<Member> members) {
+        List<Allowance> usages = new ArrayList<>();
         for (Member member : members) {
             boolean draft10 = member.parameters.containsKey("r");
             long left = member.number(draft10 ? "r" : "a");
@@ -105,7 +73,7 @@ final class LimitHeaders {
             if (left < 0 || seconds == MALFORMED) {
                 return List.of();
             }
-            usages.add(new Usage(member.name, left, true, RetryAfter.bounded(Duration.ofSeconds(seconds))));
+            usages.add(Allowance.of(0, left, Duration.ofSeconds(seconds)).named(member.name));
         }
         return usages;
     }
@@ -141,12 +109,8 @@ final class LimitHeaders {
         return text.startsWith("\"") ? text.substring(1, text.length() - 1) : text;
     }
 
-    private static boolean isWindow(long seconds) {
+    static boolean isWindow(long seconds) {
         return seconds >= 1 && seconds <= LONGEST_WINDOW_SECONDS;
-    }
-
-    private static Policy policy(String name, long permits, long seconds) {
-        return new Policy(name, new Limit(Math.min(permits, Integer.MAX_VALUE), Duration.ofSeconds(seconds)));
     }
 
     private record Member(String name, Map<String, String> parameters) {

@@ -1,0 +1,27 @@
+package io.slidelog.upstream;
+
+import io.slidelog.upstream.Feedback.Culprit;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A dialect that may also know what its vendor's documents say, beyond what the headers do. */
+interface BuiltInDialect extends Dialect {
+    /** Whose limit a refusal was about, if the reply says so in this dialect. */
+    default @Nullable Culprit culprit(Reply refusal) {
+        return null;
+    }
+
+    /** How long to stay away after a refusal that tells no time; zero for the usual backoff. */
+    default Duration untoldPause() {
+        return Duration.ZERO;
+    }
+
+    /**
+     * Names the group of routes that shares a quota with this one, or returns null if that is not known.
+     *
+     * @param label what the server has called the quota of the route's method, or null if it has not answered one yet
+     */
+    default @Nullable String groupOf(Route route, @Nullable String label) {
+        return label;
+    }
+}

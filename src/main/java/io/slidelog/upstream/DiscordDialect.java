@@ -1,0 +1,42 @@
+package io.slidelog.upstream;
+
+import io.slidelog.upstream.Feedback.Culprit;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Discord: routes share named buckets, and each channel, guild and webhook has a copy of each bucket to itself. */
+final class DiscordDialect implements BuiltInDialect {
+    private static final String BUCKET = "X-RateLimit-Bucket";
+    private static final Pattern TOP_LEVEL = Pattern.compile("/(?:channels|guilds|webhooks)/\\d{1,20}");
+
+    /** The channel, guild or webhook that a path is about, or an empty text. */
+    static String topLevelResource(String path) {
+        Matcher resource = TOP_LEVEL.matcher(path);
+        return resource.find() ? resource.group() : "";
+    }
+
+    @Override
+    public List<Allowance> read(Reply reply) {
+        return !reply.has(BUCKET)
+                ? List.of()
+                : reply.allowance("X-RateLimit-").map(quota -> quota.sharedAs(reply.header(BUCKET))).stream()
+                        .toList();
+    }
+
+    @Override
+    public @Nullable Culprit culprit(Reply refusal) {
+        String scope = refusal.header("X-RateLimit-Scope");
+        if (scope.equalsIgnoreCase("global")
+                || refusal.header("X-RateLimit-Global").equalsIgnoreCase("true")) {
+            return Culprit.HOST;
+        }
+        return refusal.has(BUCKET) || scope.equalsIgnoreCase("shared") ? Culprit.METHOD : null;
+    }
+
+    @Override
+    public @Nullable String groupOf(Route route, @Nullable String label) {
+        return label == null ? null : label + route.resource();
+    }
+}
