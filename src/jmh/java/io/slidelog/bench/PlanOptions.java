@@ -104,7 +104,8 @@ final class PlanOptions {
             names = "--measures",
             split = ",",
             paramLabel = "NAME",
-            description = "time, audit, latency, pause, memory, profile, redis. Default: all, with pause only in full.")
+            description = "time, audit, latency, pause, memory, profile, redis. Default: all, but pause only in full,"
+                    + " and redis not in standard.")
     private @Nullable List<String> measures;
 
     @Option(

@@ -3,11 +3,14 @@ package io.slidelog.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slidelog.bench.results.Audit;
+import io.slidelog.bench.results.Cell;
+import io.slidelog.bench.results.MeasuringJvm;
 import io.slidelog.bench.results.Requirements;
 import io.slidelog.bench.results.Results;
 import io.slidelog.bench.results.ResultsFile;
 import io.slidelog.bench.results.Skipped;
 import io.slidelog.bench.results.Timing;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -32,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class RunCommandTest {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
+    private static final String RELEASED_LIBRARY = "src/test/released/slidelog-0.1.0.jar";
     private static final Path PREVIOUS = Path.of("src/test/resources/results/version-1.json");
     private static final String SMALL = "--preset smoke --requests 2000 --heap 64m --threads 2 --dispatch direct ";
 
@@ -58,16 +62,23 @@ class RunCommandTest {
                 .execute(arguments(flags, more).toArray(String[]::new));
     }
 
-    /** Builds the manual's example, with {@code statement} at the start of each call. */
-    private String exampleJar(String statement) throws IOException {
+    private static String example() throws IOException {
         Matcher block =
                 Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL).matcher(Files.readString(Path.of("docs/run.md")));
         assertThat(block.find()).isTrue();
-        Path source = Files.writeString(
-                folder.resolve("DequeLimiter.java"), block.group(1).replace("key -> {", "key -> {" + statement));
-        String classes = folder.resolve("classes").toString();
-        String jar = folder.resolve("my limiter.jar").toString();
-        tool("javac", "-proc:none", "-cp", CLASS_PATH, "-d", classes, source.toString());
+        return block.group(1);
+    }
+
+    /** Builds the manual's example, with {@code statement} at the start of each call. */
+    private String exampleJar(String statement) throws IOException {
+        return jar("DequeLimiter", example().replace("key -> {", "key -> {" + statement), CLASS_PATH);
+    }
+
+    private String jar(String name, String code, String classPath) throws IOException {
+        Path source = Files.writeString(folder.resolve(name + ".java"), code);
+        String classes = folder.resolve(name).toString();
+        String jar = folder.resolve("my " + name + ".jar").toString();
+        tool("javac", "-proc:none", "-cp", classPath, "-d", classes, source.toString());
         tool("jar", "cf", jar, "-C", classes, ".");
         return jar;
     }
@@ -120,7 +131,8 @@ class RunCommandTest {
                 folder.resolve("access.log"),
                 "192.0.2.1 - - [10/Oct/2026:13:55:36 +0000] \"GET / HTTP/1.1\" 200 1\n".repeat(10));
         int status = run(
-                SMALL + "--designs floor --limit 4/1h --measures time,audit,latency,pause,memory,profile --max-p99 2ms",
+                SMALL + "--designs floor --limit 4/1h --measures time,audit,latency,pause,memory,profile --max-p99 2ms"
+                        + " --max-memory 200m --clients 1000",
                 "--jar",
                 exampleJar(""),
                 "--trace",
@@ -133,17 +145,97 @@ class RunCommandTest {
 
         Results results = ResultsFile.read(results());
         assertThat(results.run().evidence()).isFalse();
-        assertThat(results.requirements()).isEqualTo(new Requirements(Requirements.Need.EXACT, null, 2_000_000L));
+        assertThat(results.requirements())
+                .isEqualTo(new Requirements(
+                        Requirements.Need.EXACT, null, 2_000_000L, new Requirements.MemoryBudget(200L << 20, 1_000)));
         assertThat(results.timings()).extracting(Timing::shareAdmitted).containsExactly(1.0, 0.4);
         assertThat(results.audits()).extracting(Audit::overAdmissions).containsExactly(0L, 0L);
         assertThat(results.latencies()).hasSize(4);
         assertThat(results.pauses()).hasSize(4);
         assertThat(results.memory().get(0).idleBytesPerKey()).isBetween(100.0, 400.0);
+        assertThat(results.bytesPerKeyInUse("deque").orElseThrow())
+                .isGreaterThan(results.memory().get(0).idleBytesPerKey());
         assertThat(results.profiles())
                 .hasSize(6)
                 .allMatch(profile -> profile.path() == null
                         ? profile.samples() == 0
                         : Files.exists(results().resolve(profile.path())));
+    }
+
+    @Test
+    void everyReleasedFlagStillParses() throws IOException {
+        String flags =
+                "--preset full --designs global-lock,skip-list-racy,skip-list-locked,mpmc-queue,hash-locked,lock-free,"
+                        + "token-bucket,fixed-window,bucket4j,bucket4j-caffeine,guava,resilience4j,lock-free-batched,floor,no-op"
+                        + " --workloads uniform,returning,zipf,hot,hot-open,churn,trace --trace examples/access.log"
+                        + " --dispatch direct,tasks --threads 1,2 --measures time,audit,latency,pause,memory,profile,redis"
+                        + " --sweeps threads,keys,limit,pattern,none --requests 1_000 --limit 20 --window 500ms --seed 7 --forks 2"
+                        + " --time 1s --rate 1000 --heap 64m --gc parallel --promise never-over --max-bytes-per-key 64"
+                        + " --max-p99 50us --jvm-arg=-Xmn16m --jvm-arg=-XX:OnlyTheJvmRefusesThis";
+        assertThat(run(flags, "--jar", exampleJar(""))).isEqualTo(2);
+        assertThat(err.toString()).contains("Unrecognized VM option 'OnlyTheJvmRefusesThis'");
+    }
+
+    @Test
+    void aCandidateOfTheFirstReleaseStillRunsAndANewOneOptsInToMore() throws IOException {
+        String released = folder.resolve("released").toString();
+        Path oldApi = Files.writeString(folder.resolve("Candidate.java"), """
+                package io.slidelog.bench.contender;
+                public interface Candidate {
+                    String name();
+                    io.slidelog.local.Design.Promise promise();
+                    java.util.function.LongPredicate create(io.slidelog.Limit limit);
+                }""");
+        tool("javac", "-proc:none", "-cp", RELEASED_LIBRARY, "-d", released, oldApi.toString());
+        String old = jar("DequeLimiter", example(), released + File.pathSeparator + RELEASED_LIBRARY);
+        String optedIn = jar(
+                "Newer",
+                example().replace("\"deque\"", "\"newer\"").replace("DequeLimiter implements Candidate {", """
+                Newer implements Candidate {
+                    public io.slidelog.RateLimiter createRateLimiter(java.util.List<Limit> limits) {
+                        System.out.print("what a limiter prints is no reply");
+                        return io.slidelog.local.LocalLimiter.builder().limit(limits.get(0)).build();
+                    }"""),
+                CLASS_PATH);
+        String flags = "--designs no-op --workloads hot --calls try,decide --key-types long,string --measures time";
+        assertThat(run(SMALL + flags, "--jar", old, "--jar", optedIn))
+                .as("%s", err)
+                .isZero();
+
+        Results results = ResultsFile.read(results());
+        assertThat(results.timings())
+                .allMatch(timing -> timing.shareAdmitted() == 0.05)
+                .extracting(Timing::contender)
+                .containsExactly("deque", "newer", "newer", "newer", "newer");
+        assertThat(results.skipped()).hasSize(3).allMatch(skip -> skip.reason().contains("createRateLimiter"));
+    }
+
+    @Test
+    void contendersTakeTurnsInEachStartOnEachJvm() throws IOException {
+        Path log =
+                Files.writeString(folder.resolve("keys.csv"), "time,address,user\n1,192.0.2.1,ann\n2,192.0.2.1,bob\n");
+        String flags = "--designs hash-locked,bucket4j --measures time --forks 2 --time 1ms --gc serial,parallel"
+                + " --limit 10/1h --limit 20/2h --key-field user";
+        assertThat(run(
+                        SMALL + flags,
+                        "--trace",
+                        log.toString(),
+                        "--jvm",
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString()))
+                .as("%s", err)
+                .isZero();
+        assertThat(err.toString()).contains("2 requests from 2 clients");
+        assertThat(results().resolve(ResultsFile.NAME)).content().doesNotContain(System.getProperty("java.home"));
+
+        Results results = ResultsFile.read(results());
+        String jdk = "JDK " + Runtime.version().feature();
+        assertThat(results.jvms()).extracting(MeasuringJvm::name).containsExactly(jdk + ", Serial", jdk + ", Parallel");
+        assertThat(results.cells()).extracting(Cell::jvm).containsExactly(0, 1);
+        assertThat(results.timings())
+                .hasSize(4)
+                .allMatch(timing -> timing.paired()
+                        && timing.forks().size() == 2
+                        && timing.cell().otherLimits().size() == 1);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.slidelog.bench.measure;
 
 import io.slidelog.bench.contender.Subject;
+import io.slidelog.bench.plan.Cells;
 import java.util.Locale;
 
 /** Foresees from a few keys whether many fit the heap, since running out takes minutes of collecting to find out. */
@@ -50,7 +51,7 @@ final class HeapFit {
 
     /** Bytes per new key, retained or allocated. */
     private static double probe(Trial trial, int keys, boolean retained) {
-        try (Subject subject = trial.create()) {
+        try (Subject subject = trial.createPlain(Cells.limits(trial.cell))) {
             long liveBefore = retained ? Jvm.liveBytes() : 0;
             long allocatedBefore = Jvm.allocatedByThisThread();
             long allocated = 0;

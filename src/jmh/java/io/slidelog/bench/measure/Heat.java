@@ -36,18 +36,18 @@ final class Heat implements AutoCloseable {
         return Objects.requireNonNull(jvms.get(contender)).ask(contender.id(), step, meter);
     }
 
-    /** Does work that is not timed for every contender, as many at once as there are cores. */
-    void together(Work work) throws IOException, InterruptedException, RunFailed {
-        ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    /** Does work that is not timed for these contenders, two at a time, so that one runs while the other compiles. */
+    void together(List<Contender> contenders, Work work) throws IOException, InterruptedException, RunFailed {
+        ExecutorService pool = Executors.newFixedThreadPool(2);
         CompletionService<Contender> finished = new ExecutorCompletionService<>(pool);
         try {
-            for (Contender contender : jvms.keySet()) {
+            for (Contender contender : contenders) {
                 finished.submit(() -> {
                     work.on(contender);
                     return contender;
                 });
             }
-            for (int i = 0; i < jvms.size(); i++) {
+            for (int i = 0; i < contenders.size(); i++) {
                 finished.take().get();
             }
         } catch (ExecutionException e) {

@@ -86,7 +86,7 @@ public final class Measurement {
         rounds.run();
         Survey survey = new Survey(plan, schedule, launcher, progress);
         survey.run();
-        Redis redis = Redis.notMeasured("--measures left it out");
+        Redis redis = Redis.notMeasured("it was not among the --measures");
         if (redisSeconds > 0) {
             progress.after("redis, if redis-server is on the PATH");
             redis = RedisCost.measure(Duration.ofSeconds(redisSeconds));

@@ -19,10 +19,13 @@ final class MemoryMeter {
     private static final int FULL_KEYS = 2_500;
     private static final int FULL_REQUESTS = 1_000_000;
     private static final int MAX_PERMITS = 1_000_000;
+    private static final int EVENS_OUT_KEYS = 100_000;
+    private static final int MOST_COPIES = 32;
+    private static final int COPIED_REQUESTS = 640_000;
     private static final int WARM_KEYS = 8;
     private static final int WARM_PERMITS = 100;
 
-    private record Retained(long bytes, long admitted) {}
+    private record Retained(double bytesPerKey, double admittedPerKey) {}
 
     private MemoryMeter() {}
 
@@ -45,12 +48,12 @@ final class MemoryMeter {
                 .toArray();
         List<Chunk> full = Collections.nCopies((int) permits, new Chunk(keys, KeyType.LONG));
         Jvm.liveBytes(); // the first reading leaves its own machinery behind
-        double perFullKey = (double) retained(trial, full).bytes() / fullKeys;
+        double perFullKey = retained(trial, full, keys.length).bytesPerKey();
         return new Memory(
                 trial.contender,
                 emptyBytes(trial),
                 idleKeys,
-                (double) retained(trial, idle).bytes() / idleKeys,
+                retained(trial, idle, idleKeys).bytesPerKey(),
                 perFullKey,
                 perFullKey / permits,
                 warm);
@@ -61,14 +64,10 @@ final class MemoryMeter {
         HeapFit.require(trial);
         List<Chunk> all = Stream.concat(trial.chunks.untimed().stream(), trial.chunks.timed().stream())
                 .toList();
-        Retained retained = retained(trial, all);
         int keys = trial.cell.keys();
+        Retained retained = retained(trial, all, keys);
         return new MemoryInUse(
-                trial.contender,
-                trial.cell.workload(),
-                keys,
-                (double) retained.admitted() / keys,
-                (double) retained.bytes() / keys);
+                trial.contender, trial.cell.workload(), keys, retained.admittedPerKey(), retained.bytesPerKey());
     }
 
     private static long emptyBytes(Trial trial) {
@@ -80,17 +79,31 @@ final class MemoryMeter {
         return Math.max(0, bytes / EMPTY_LIMITERS);
     }
 
-    /** What these requests add to an empty limiter. */
-    private static Retained retained(Trial trial, List<Chunk> chunks) {
-        try (Subject subject = trial.create()) {
+    /**
+     * What these requests add to an empty limiter. A table with a random hash seed doubles its parts at moments that
+     * differ from one limiter to the next, and a small table has too few parts for that to even out. So a small measurement
+     * is the mean of many limiters, which also spreads thin the few kilobytes by which the JVM's own objects vary.
+     */
+    private static Retained retained(Trial trial, List<Chunk> chunks, int keys) {
+        long requests = chunks.stream().mapToLong(chunk -> chunk.keys.length).sum();
+        long wanted = keys >= EVENS_OUT_KEYS ? 1 : Math.max(1, Math.min(MOST_COPIES, COPIED_REQUESTS / requests));
+        List<Subject> copies = Stream.generate(trial::create).limit(wanted).toList();
+        try {
             long before = Jvm.liveBytes();
-            Pass pass = trial.pass(subject, chunks);
+            long room = Jvm.allocatedByThisThread() + Runtime.getRuntime().maxMemory() / 3;
             long admitted = 0;
-            for (int index = 0; index < chunks.size(); index++) {
-                Chunk chunk = pass.chunk(index);
-                admitted += pass.ask(chunk, 0, chunk.keys.length);
-            }
-            return new Retained(Math.max(0, Jvm.liveBytesWith(subject, chunks) - before), admitted);
+            int filled = 0;
+            do {
+                Pass pass = trial.pass(copies.get(filled++), chunks);
+                for (int index = 0; index < chunks.size(); index++) {
+                    Chunk chunk = pass.chunk(index);
+                    admitted += pass.ask(chunk, 0, chunk.keys.length);
+                }
+            } while (filled < wanted && Jvm.allocatedByThisThread() < room);
+            double bytes = Math.max(0, Jvm.liveBytesWith(copies, chunks) - before);
+            return new Retained(bytes / filled / keys, (double) admitted / filled / keys);
+        } finally {
+            copies.forEach(Subject::close);
         }
     }
 
@@ -100,7 +113,7 @@ final class MemoryMeter {
         long[] first = trial.chunks.timed().get(0).keys;
         long[] keys = new long[Chunks.SIZE];
         Arrays.setAll(keys, i -> first[i % Math.min(WARM_KEYS, first.length)]);
-        try (Subject subject = trial.create(List.of(new Limit(WARM_PERMITS, Duration.ofNanos(nanos / 3))))) {
+        try (Subject subject = trial.createPlain(List.of(new Limit(WARM_PERMITS, Duration.ofNanos(nanos / 3))))) {
             callFor(subject, keys, Effort.nanos(trial.effort.warmUpSeconds()));
             long before = Jvm.allocatedByThisThread();
             long calls = callFor(subject, keys, nanos);

@@ -24,12 +24,13 @@ final class Pilot {
         return nanos.getOrDefault(cell, Map.of()).getOrDefault(contender, Double.POSITIVE_INFINITY);
     }
 
-    /** Whether fewer than {@link #LEADERS} limiters are known to be faster. */
+    /** Whether it is a limiter, and fewer than {@link #LEADERS} limiters are known to be faster. */
     boolean leads(Contender contender, Cell cell) {
         double own = nanos(contender, cell);
-        return nanos.getOrDefault(cell, Map.of()).entrySet().stream()
-                        .filter(other -> other.getKey().kind().competes() && other.getValue() < own)
-                        .count()
-                < LEADERS;
+        return contender.kind().competes()
+                && nanos.getOrDefault(cell, Map.of()).entrySet().stream()
+                                .filter(other -> other.getKey().kind().competes() && other.getValue() < own)
+                                .count()
+                        < LEADERS;
     }
 }

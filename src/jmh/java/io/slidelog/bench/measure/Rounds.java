@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 /**
  * Times the contenders in paired rounds.
  *
- * <p>A start gives each contender a new JVM. Cell by cell, the JVMs warm up one after another, and then take turns pass
+ * <p>A start gives each contender a new JVM. Cell by cell, the JVMs warm up, and then take turns pass
  * by pass, while all the others rest. One pass of each is a round, and its passes meet nearly the same machine. Where
  * the memory cannot hold all the JVMs at once, a start has several heats, each of contenders that are close in speed.
  */
@@ -58,9 +58,9 @@ final class Rounds {
                     long limiters = lineup.stream()
                             .filter(each -> each.kind().competes())
                             .count();
-                    int behind = (int) Math.max(0, limiters - Pilot.LEADERS);
-                    return (lineup.size() - behind) * schedule.starts(cell, true)
-                            + behind * schedule.starts(cell, false);
+                    int leaders = (int) Math.min(limiters, Pilot.LEADERS);
+                    return leaders * schedule.starts(cell, true)
+                            + (lineup.size() - leaders) * schedule.starts(cell, false);
                 })
                 .sum();
     }
@@ -103,7 +103,7 @@ final class Rounds {
         ToLongFunction<Contender> heap = first.sweep() == Cell.Sweep.NONE ? launcher::heap : any -> heaps.large();
         for (List<Contender> members : heaps.heats(contenders, heap)) {
             try (Heat heat = new Heat(launcher, members, first.jvm(), heap, List.of())) {
-                heat.together(contender -> wake(heat, contender, first));
+                heat.together(members, contender -> wake(heat, contender, first));
                 for (Cell cell : cells) {
                     List<Contender> present = new ArrayList<>(due(start, cell));
                     present.retainAll(members);
@@ -132,13 +132,15 @@ final class Rounds {
 
     private void time(Heat heat, List<Contender> present, Cell cell, int start)
             throws IOException, InterruptedException, RunFailed {
-        Map<Contender, Step> steps = new HashMap<>();
-        for (Contender contender : present) {
-            progress.step(cell.workload() + ", start " + (start + 1) + ": " + contender.id());
-            // Everybody warms up alike, so it does not matter yet who leads.
-            Step step = schedule.timing(contender, cell, true);
-            steps.put(contender, step);
-            attempt(contender, cell, ready -> warmUp(heat, ready, step, start == 0));
+        if (start == 0) {
+            for (Contender contender : present) {
+                attempt(contender, cell, next -> runPilot(heat, next, begin(next, cell, start)));
+            }
+        } else {
+            heat.together(
+                    present,
+                    contender ->
+                            attempt(contender, cell, next -> heat.ask(next, begin(next, cell, start), Trial::warmUp)));
         }
         Map<Contender, List<Timing.Sample>> samples = new HashMap<>();
         List<Contender> order = new ArrayList<>(present);
@@ -151,7 +153,7 @@ final class Rounds {
                         contender,
                         cell,
                         next -> samples.computeIfAbsent(next, none -> new ArrayList<>())
-                                .add(heat.ask(next, steps.get(next), PassBenchmark::shot)));
+                                .add(heat.ask(next, step(next, cell), PassBenchmark::shot)));
             }
             // Going back and forth cancels a steady drift.
             Collections.reverse(order);
@@ -164,25 +166,27 @@ final class Rounds {
         });
     }
 
-    private void warmUp(Heat heat, Contender contender, Step step, boolean asPilot)
+    private Step begin(Contender contender, Cell cell, int start) {
+        progress.step(cell.workload() + ", start " + (start + 1) + ": " + contender.id());
+        return step(contender, cell);
+    }
+
+    /** Leaders and others differ only in their number of rounds, which is no concern of their JVMs. */
+    private Step step(Contender contender, Cell cell) {
+        return schedule.timing(contender, cell, true);
+    }
+
+    /** The first start's warm-up serves as the pilot, and so has the machine to itself. */
+    private void runPilot(Heat heat, Contender contender, Step step)
             throws IOException, InterruptedException, RunFailed {
         double nanos = heat.ask(contender, step, trial -> {
-            if (asPilot) {
-                HeapFit.require(trial);
-            }
+            HeapFit.require(trial);
             return trial.warmUp();
         });
-        if (asPilot) {
-            boolean whole =
-                    schedule.isHeadline(step.cell()) && step.effort().settles() && nanos < WHOLE_PILOT_BELOW_NANOS;
-            pilot.record(
-                    contender,
-                    step.cell(),
-                    whole
-                            ? (double) heat.ask(contender, step, PassBenchmark::shot)
-                                    .nanos()
-                            : nanos);
+        if (schedule.isHeadline(step.cell()) && step.effort().settles() && nanos < WHOLE_PILOT_BELOW_NANOS) {
+            nanos = (double) heat.ask(contender, step, PassBenchmark::shot).nanos();
         }
+        pilot.record(contender, step.cell(), nanos);
     }
 
     private int rounds(Contender contender, Cell cell) {

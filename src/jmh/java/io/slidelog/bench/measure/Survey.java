@@ -55,7 +55,7 @@ final class Survey {
         for (List<Contender> members : plan.heaps().heats(plan.contenders(), launcher::heap)) {
             try (Heat heat = new Heat(launcher, members, 0, launcher::heap, List.of())) {
                 // Memory is the one measure that a busy machine cannot change.
-                heat.together(contender -> weigh(heat, contender));
+                heat.together(members, contender -> weigh(heat, contender));
                 for (Contender contender : members) {
                     for (Step step : schedule.steps(contender, Measure.LATENCY)) {
                         take(heat, contender, step, LatencyMeter::measure, latencies::add);

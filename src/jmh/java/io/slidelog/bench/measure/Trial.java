@@ -30,6 +30,7 @@ final class Trial implements AutoCloseable {
     private static final int FIRST_WARM_UP_CHUNKS = 20;
     private static final long QUIET_COMPILER_MILLIS = 25;
     private static final long LONGEST_SETTLING_NANOS = TimeUnit.SECONDS.toNanos(4);
+    private static final long SHORT_PASS_NANOS = TimeUnit.MILLISECONDS.toNanos(80);
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     final String contender;
@@ -71,23 +72,27 @@ final class Trial implements AutoCloseable {
         return chunks.first(count);
     }
 
-    Subject create() {
-        return create(Cells.limits(cell));
-    }
-
     /** A new, empty limiter. */
-    Subject create(List<Limit> limits) {
-        LimiterSpec spec = new LimiterSpec(
-                limits,
+    Subject create() {
+        return create(new LimiterSpec(
+                Cells.limits(cell),
                 cell.call() == Call.TRY && cell.keyType() == KeyType.LONG,
                 cell.keys(),
                 workload.is(Trait.PRESIZED),
                 workload.maxKeys(cell.requests()),
-                workload.is(Trait.EVICTING));
+                workload.is(Trait.EVICTING)));
+    }
+
+    /** One for {@code tryAcquire} on {@code long} keys, whatever the cell asks for, which grows with its keys. */
+    Subject createPlain(List<Limit> limits) {
+        return create(new LimiterSpec(limits, true, cell.keys(), false, 0, false));
+    }
+
+    private Subject create(LimiterSpec spec) {
         try {
             return entrant.factory().apply(spec);
         } catch (IllegalArgumentException e) {
-            String all = limits.stream().map(Limit::toString).collect(Collectors.joining(" and "));
+            String all = spec.limits().stream().map(Limit::toString).collect(Collectors.joining(" and "));
             throw new NotMeasured("it cannot keep a limit of " + all + ": " + e.getMessage());
         } catch (UnsupportedOperationException e) {
             throw new NotMeasured(Objects.requireNonNullElse(e.getMessage(), "it does not support this cell"));
@@ -153,7 +158,7 @@ final class Trial implements AutoCloseable {
                     && spent < LONGEST_SETTLING_NANOS
                     && Jvm.compilerMillis() - compiledBefore > QUIET_COMPILER_MILLIS;
             if (spent < nanos || compiling) {
-                count = size * (compiling ? nanos : Math.max(nanos / 2, nanos - spent)) / took;
+                count = size * Math.max(SHORT_PASS_NANOS, nanos - spent) / took;
             } else if (effort.wholeWarmUp() && size < whole) {
                 count = whole;
             } else {

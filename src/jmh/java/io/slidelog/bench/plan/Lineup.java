@@ -52,7 +52,7 @@ final class Lineup {
     private boolean matters(Contender contender, Cell cell) {
         Question question = Cells.question(cell);
         if (question.equals(Question.SERVICE)) {
-            return !CLASSIC.contains(contender.id());
+            return contender.kind().competes() && !CLASSIC.contains(contender.id());
         }
         Workload workload = question.workload();
         boolean extended = plan.preset() == Preset.EXTENDED && cell.call() == Call.TRY && workload != Workload.UNIFORM;

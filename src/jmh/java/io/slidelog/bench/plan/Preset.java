@@ -27,7 +27,14 @@ public enum Preset {
 
     /** What it measures unless told otherwise. */
     public Set<Measure> measures() {
-        return this == FULL ? EnumSet.allOf(Measure.class) : EnumSet.complementOf(EnumSet.of(Measure.PAUSE));
+        Set<Measure> measures = EnumSet.allOf(Measure.class);
+        if (this != FULL) {
+            measures.remove(Measure.PAUSE);
+        }
+        if (this == STANDARD) {
+            measures.remove(Measure.REDIS);
+        }
+        return measures;
     }
 
     /** What it sweeps over unless told otherwise. */

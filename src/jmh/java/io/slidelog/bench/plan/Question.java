@@ -27,21 +27,21 @@ public record Question(Workload workload, Call call, KeyType keyType) {
                 SERVICE,
                 plain(Workload.REGULARS),
                 new Question(Workload.REGULARS, WEIGHTED, KeyType.LONG),
-                new Question(Workload.REGULARS, HOLD, KeyType.LONG),
                 plain(Workload.STEADY),
                 plain(Workload.ZIPF),
                 plain(Workload.HOT),
                 plain(Workload.HOT_OPEN),
                 plain(Workload.CHURN),
-                plain(Workload.PRESIZED),
                 plain(Workload.FLOOD)));
         if (preset != Preset.STANDARD) {
             questions.addAll(List.of(
+                    plain(Workload.PRESIZED),
                     plain(Workload.RETURNING),
                     plain(Workload.WEB),
                     new Question(Workload.REGULARS, DECIDE, KeyType.LONG),
                     new Question(Workload.WEB, DECIDE, KeyType.LONG),
-                    new Question(Workload.STEADY, DECIDE, KeyType.LONG)));
+                    new Question(Workload.STEADY, DECIDE, KeyType.LONG),
+                    new Question(Workload.REGULARS, HOLD, KeyType.LONG)));
         }
         return questions;
     }

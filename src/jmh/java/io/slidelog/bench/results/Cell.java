@@ -36,31 +36,6 @@ public record Cell(
         }
     }
 
-    /** The plainest call: {@code tryAcquire} on {@code long} keys under one limit, on the run's first JVM. */
-    public Cell(
-            String workload,
-            Dispatch dispatch,
-            int threads,
-            int requests,
-            int keys,
-            long permits,
-            long windowNanos,
-            Sweep sweep) {
-        this(
-                workload,
-                dispatch,
-                threads,
-                requests,
-                keys,
-                permits,
-                windowNanos,
-                sweep,
-                Call.TRY,
-                KeyType.LONG,
-                List.of(),
-                0);
-    }
-
     /** The same conditions, as a point of a series. */
     public Cell in(Sweep series) {
         return new Cell(

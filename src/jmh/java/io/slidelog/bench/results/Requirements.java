@@ -16,11 +16,6 @@ public record Requirements(
         @JsonSetter(nulls = Nulls.SET) @Nullable Long maxBytesPerKey,
         @JsonSetter(nulls = Nulls.SET) @Nullable Long maxP99Nanos,
         @JsonSetter(nulls = Nulls.SET) @Nullable MemoryBudget memoryBudget) {
-    /** With no memory budget. */
-    public Requirements(Need promise, @Nullable Long maxBytesPerKey, @Nullable Long maxP99Nanos) {
-        this(promise, maxBytesPerKey, maxP99Nanos, null);
-    }
-
     /** So many bytes for so many clients, each of which takes {@link Results#bytesPerKeyInUse}. */
     public record MemoryBudget(long bytes, long clients) {}
 

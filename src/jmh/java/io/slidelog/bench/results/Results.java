@@ -58,41 +58,6 @@ public record Results(
         }
     }
 
-    /** A run on the environment's JVM alone, with no memory in use. */
-    public Results(
-            int formatVersion,
-            Run run,
-            Environment environment,
-            Requirements requirements,
-            List<Contender> contenders,
-            List<WorkloadInfo> workloads,
-            List<Timing> timings,
-            List<Audit> audits,
-            List<Latency> latencies,
-            List<Pause> pauses,
-            List<Memory> memory,
-            List<Profile> profiles,
-            List<Skipped> skipped,
-            Redis redis) {
-        this(
-                formatVersion,
-                run,
-                environment,
-                requirements,
-                contenders,
-                workloads,
-                timings,
-                audits,
-                latencies,
-                pauses,
-                memory,
-                profiles,
-                skipped,
-                redis,
-                List.of(MeasuringJvm.of(environment.jdk(), environment.collector(), environment.jvmArguments())),
-                List.of());
-    }
-
     private static <T> void listed(Set<String> ids, List<T> rows, Function<T, String> contender) {
         for (T row : rows) {
             if (!ids.contains(contender.apply(row))) {

@@ -20,11 +20,6 @@ public record Timing(String contender, Cell cell, List<Fork> forks, boolean pair
         }
     }
 
-    /** Samples that were not taken in turns. */
-    public Timing(String contender, Cell cell, List<Fork> forks) {
-        this(contender, cell, forks, false);
-    }
-
     /** The samples of one JVM, in order, without its warm-up; at least one. */
     public record Fork(List<Sample> samples) implements Serializable {
         /** Checks that there is a sample. */

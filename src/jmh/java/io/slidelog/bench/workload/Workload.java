@@ -80,19 +80,19 @@ public enum Workload {
             Trait.PRESIZED),
     /** A service under attack. */
     FLOOD(
-            "New clients only, with a 100 ms window, at a full table that holds a key for every ten requests. "
+            "New clients only, with a 20 ms window, at a full table that holds a key for every 50 requests. "
                     + "A new key is refused until an old one has expired; Caffeine drops a live key instead.",
-            (keys, requests, clients) -> KeySource.traffic(requests / 4, requests, keys::address),
+            (keys, requests, clients) -> KeySource.traffic(requests / 10, requests, keys::address),
             Trait.EVICTING,
             Trait.IN_FLOW) {
         @Override
         public List<Limit> limits(List<Limit> asked) {
-            return within(asked, 100);
+            return within(asked, 20);
         }
 
         @Override
         public int maxKeys(int requests) {
-            return regulars(requests);
+            return Math.max(1, requests / 50);
         }
     },
     /** The user's access log. */

@@ -1,6 +1,7 @@
 package io.slidelog.bench.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -31,6 +32,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -180,6 +182,24 @@ class MetersTest {
         Effort effort = Effort.of(0, 0).withPatience(0.4);
         try (Trial trial = trial(stallingAt(0), Workload.SEQUENTIAL, Dispatch.DIRECT, 1, 50_000, LIMIT, effort)) {
             assertThatThrownBy(() -> trial.run(trial.create(), trial.chunks)).hasRootCauseInstanceOf(NotMeasured.class);
+        }
+    }
+
+    @Test
+    void aSmallTableWhoseSizeIsAMatterOfChanceIsMeasuredByItsMean() {
+        AtomicInteger made = new AtomicInteger();
+        Entrant chancy = of(spec -> retaining(made.incrementAndGet() % 2 == 0 ? 1_000 : 3_000)
+                .factory()
+                .apply(spec));
+        try (Trial trial = sequential(chancy, 1_000, 0.01)) {
+            assertThat(MemoryMeter.measure(trial).idleBytesPerKey()).isCloseTo(2_080, within(400.0));
+        }
+    }
+
+    @Test
+    void aTableMadeInAdvanceIsNotChargedToItsFirstKeys() {
+        try (Trial trial = Trial.of("bucket4j", "presized", "try", "long", 1, 200_000)) {
+            assertThatCode(() -> HeapFit.require(trial)).doesNotThrowAnyException();
         }
     }
 

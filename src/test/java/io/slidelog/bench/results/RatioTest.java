@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RatioTest {
-    private static final Cell CELL = new Cell("uniform", Cell.Dispatch.DIRECT, 2, 1, 1, 100, 1, Cell.Sweep.NONE);
+    private static final Cell CELL = new Cell(
+            "uniform",
+            Cell.Dispatch.DIRECT,
+            2,
+            1,
+            1,
+            100,
+            1,
+            Cell.Sweep.NONE,
+            Cell.Call.TRY,
+            Cell.KeyType.LONG,
+            List.of(),
+            0);
 
     /** Each array is a start, and each number a round. */
     private static Timing timing(boolean paired, long[]... starts) {

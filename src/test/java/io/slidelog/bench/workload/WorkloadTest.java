@@ -37,7 +37,7 @@ class WorkloadTest {
         "REGULARS, 5000, 5000",
         "STEADY, 5000, 5000",
         "WEB, 22000, 26000",
-        "FLOOD, 62500, 62500",
+        "FLOOD, 55000, 55000",
         "HOT, 1, 1",
         "HOT_OPEN, 1, 1",
         "CHURN, 21000, 23000",
