@@ -58,7 +58,7 @@ final class Designs {
         LocalLimiter.Builder builder = LocalLimiter.builder().design(design);
         spec.limits().forEach(builder::limit);
         if (spec.presized()) {
-            throw new UnsupportedOperationException("it takes no hint");
+            builder.expectedKeys(spec.keys());
         }
         if (spec.maxKeys() > 0) {
             builder.maxKeys(spec.maxKeys(), WhenFull.REFUSE);

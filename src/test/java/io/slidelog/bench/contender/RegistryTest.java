@@ -77,7 +77,7 @@ class RegistryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bucket4j", "bucket4j-caffeine"})
+    @ValueSource(strings = {"lock-free", "hash-locked", "bucket4j", "bucket4j-caffeine"})
     void aHoldKeepsOnlyWhatWasSpent(String id) {
         try (Subject subject = create(id, LIMIT)) {
             assertThat(subject.hold(7, 3, 1)).isTrue();
