@@ -70,10 +70,10 @@ public interface AdaptiveLimiter extends Gate, AutoCloseable {
 
         private final List<Observer> observers = new ArrayList<>();
         private @Nullable Algorithm algorithm;
-        private Settings.@Nullable Limits limits;
-        private Settings.@Nullable Steps steps;
-        private Settings.@Nullable Sampling sampling;
-        private Settings.@Nullable Queue queue;
+        private AdaptiveSettings.@Nullable Limits limits;
+        private AdaptiveSettings.@Nullable Steps steps;
+        private AdaptiveSettings.@Nullable Sampling sampling;
+        private AdaptiveSettings.@Nullable Queue queue;
         private @Nullable List<String> partitions;
         private @Nullable Long slowNanos;
         private @Nullable Long ttlNanos;
@@ -93,7 +93,7 @@ public interface AdaptiveLimiter extends Gate, AutoCloseable {
             Arguments.inRange("min", min, 1, MAX_CALLS);
             Arguments.inRange("max", max, min, MAX_CALLS);
             Arguments.inRange("initial", initial, min, max);
-            limits = Arguments.once("limits", limits, new Settings.Limits(min, initial, max));
+            limits = Arguments.once("limits", limits, new AdaptiveSettings.Limits(min, initial, max));
             return this;
         }
 
@@ -101,7 +101,7 @@ public interface AdaptiveLimiter extends Gate, AutoCloseable {
         public Builder maxStep(int increase, int decrease) {
             Arguments.inRange("increase", increase, 1, Integer.MAX_VALUE);
             Arguments.inRange("decrease", decrease, 1, Integer.MAX_VALUE);
-            steps = Arguments.once("maxStep", steps, new Settings.Steps(increase, decrease));
+            steps = Arguments.once("maxStep", steps, new AdaptiveSettings.Steps(increase, decrease));
             return this;
         }
 
@@ -109,7 +109,7 @@ public interface AdaptiveLimiter extends Gate, AutoCloseable {
         public Builder sampling(int minSamples, Duration minTime) {
             Arguments.inRange("minSamples", minSamples, 3, MAX_CALLS);
             long nanos = Arguments.positiveNanos("minTime", minTime);
-            sampling = Arguments.once("sampling", sampling, new Settings.Sampling(minSamples, nanos));
+            sampling = Arguments.once("sampling", sampling, new AdaptiveSettings.Sampling(minSamples, nanos));
             return this;
         }
 
@@ -123,7 +123,7 @@ public interface AdaptiveLimiter extends Gate, AutoCloseable {
         public Builder queue(int size, Duration maxWait) {
             Arguments.inRange("size", size, 1, MAX_CALLS);
             long nanos = Arguments.positiveNanos("maxWait", maxWait);
-            queue = Arguments.once("queue", queue, new Settings.Queue(size, nanos));
+            queue = Arguments.once("queue", queue, new AdaptiveSettings.Queue(size, nanos));
             return this;
         }
 
@@ -141,7 +141,11 @@ public interface AdaptiveLimiter extends Gate, AutoCloseable {
             return this;
         }
 
-        /** Sets the age at which {@link AdaptiveLimiter#reapExpired} takes a permit back; 5 minutes by default. */
+        /**
+         * Sets the age at which a permit counts as abandoned; 5 minutes by default. Such permits are taken back when the
+         * limit is reached, before any call is refused, and by {@link AdaptiveLimiter#reapExpired}. Set it above your
+         * longest call.
+         */
         public Builder permitTtl(Duration ttl) {
             ttlNanos = Arguments.once("permitTtl", ttlNanos, Arguments.positiveNanos("permitTtl", ttl));
             return this;
@@ -167,12 +171,12 @@ public interface AdaptiveLimiter extends Gate, AutoCloseable {
 
         /** Builds a limiter that shares nothing with any other. */
         public AdaptiveLimiter build() {
-            Settings settings = new Settings(
+            AdaptiveSettings settings = new AdaptiveSettings(
                     requireNonNullElse(algorithm, Algorithm.VEGAS),
-                    requireNonNullElse(limits, new Settings.Limits(1, 20, 1000)),
-                    requireNonNullElse(steps, new Settings.Steps(MAX_CALLS, MAX_CALLS)),
-                    requireNonNullElse(sampling, new Settings.Sampling(20, 100_000_000)),
-                    requireNonNullElse(queue, new Settings.Queue(0, 0)),
+                    requireNonNullElse(limits, new AdaptiveSettings.Limits(1, 20, 1000)),
+                    requireNonNullElse(steps, new AdaptiveSettings.Steps(MAX_CALLS, MAX_CALLS)),
+                    requireNonNullElse(sampling, new AdaptiveSettings.Sampling(20, 100_000_000)),
+                    requireNonNullElse(queue, new AdaptiveSettings.Queue(0, 0)),
                     requireNonNullElse(partitions, List.of(DEFAULT_PARTITION)),
                     requireNonNullElse(slowNanos, Long.MAX_VALUE),
                     requireNonNullElse(ttlNanos, Duration.ofMinutes(5).toNanos()),

@@ -8,7 +8,8 @@ public enum Algorithm {
     AIMD,
     /**
      * The default. Keeps a short queue at the dependency, judged by latency against its unloaded latency, which it
-     * measures again now and then by halving the limit for a moment.
+     * measures again now and then by halving the limit for a moment. Limiters that share a dependency notice each
+     * other's dips and join them, so they need no setting and no common clock.
      */
     VEGAS,
     /**

@@ -1,9 +1,5 @@
 package io.slidelog.adaptive;
 
-import java.net.SocketTimeoutException;
-import java.net.http.HttpTimeoutException;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,23 +20,12 @@ public interface Classifier<T extends @Nullable Object> {
     Outcome classify(@Nullable T result, @Nullable Throwable failure);
 
     /**
-     * Any result is a success, the JDK's time-outs are overload, an interrupt or cancellation is ignored, another
-     * limiter's rejection is a local drop, and any other failure is the dependency's.
+     * Any result is a success. A failure is judged with its causes, so wrapping it changes nothing. The JDK's time-outs
+     * ({@code TimeoutException}, {@code SocketTimeoutException}, {@code HttpTimeoutException}, {@code
+     * SQLTimeoutException} and {@code InterruptedByTimeoutException}) are overload, an interrupt or cancellation is
+     * ignored, another limiter's rejection is a local drop, and any other failure is the dependency's.
      */
     static Classifier<@Nullable Object> standard() {
-        return (result, failure) -> {
-            if (failure == null) {
-                return Outcome.SUCCESS;
-            }
-            if (failure instanceof TimeoutException
-                    || failure instanceof SocketTimeoutException
-                    || failure instanceof HttpTimeoutException) {
-                return Outcome.OVERLOAD;
-            }
-            if (failure instanceof InterruptedException || failure instanceof CancellationException) {
-                return Outcome.IGNORED;
-            }
-            return failure instanceof RejectedException ? Outcome.LOCAL_DROP : Outcome.DEPENDENCY_FAILURE;
-        };
+        return (result, failure) -> failure == null ? Outcome.SUCCESS : FailureKinds.outcomeOf(failure);
     }
 }

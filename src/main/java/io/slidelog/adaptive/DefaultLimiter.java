@@ -15,7 +15,7 @@ final class DefaultLimiter extends Partition implements AdaptiveLimiter {
     DefaultLimiter(Ledger ledger, Callbacks callbacks, @Nullable Long sweepNanos) {
         super(ledger, ledger.accounts().get(0), callbacks);
         this.ledger = ledger;
-        for (Account account : ledger.accounts()) {
+        for (PartitionTally account : ledger.accounts()) {
             partitions.put(account.name, new Partition(ledger, account, callbacks));
         }
         sweeper = sweepNanos == null ? null : new Sweeper(sweepNanos, ledger::reapExpired);

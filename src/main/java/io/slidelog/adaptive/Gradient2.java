@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * So L gains 0.8 a window until R passes 1.5 A, and loses up to a tenth beyond that. Unlike the original it backs off on
  * overload, and gives up a step that raised latency without raising throughput.
  */
-final class Gradient2 implements Rule {
+final class Gradient2 implements LearningRule {
     private static final double TOLERANCE = 1.5;
     private static final double SMOOTHING = 0.2;
     private static final int HEADROOM = 4;
@@ -23,10 +23,10 @@ final class Gradient2 implements Rule {
     private long windows;
     private double average;
     private double fraction;
-    private @Nullable Window previous;
+    private @Nullable SampleWindow previous;
 
     @Override
-    public int next(int limit, Window window) {
+    public int next(int limit, SampleWindow window) {
         if (!window.hasLatency()) {
             return limit;
         }

@@ -2,18 +2,23 @@ package io.slidelog.adaptive;
 
 /** Gathers one generation's samples into windows, and moves the limit as each closes. Not thread-safe. */
 final class Learner {
-    private final Settings settings;
-    private final Rule rule;
+    private final AdaptiveSettings settings;
+    private final LearningRule rule;
     private int limit;
-    private Window window = new Window();
+    private SampleWindow window = new SampleWindow();
     private boolean started;
     private long windowStart;
     private double latency;
     private double throughput;
+    /**
+     * Half the samples that the last precise window needed. Where one call in ten is slow, a short run without any looks
+     * precise, and far too fast.
+     */
+    private long samplesExpected;
 
-    Learner(Settings settings) {
+    Learner(AdaptiveSettings settings) {
         this.settings = settings;
-        rule = Rule.of(settings.algorithm(), settings.limits());
+        rule = LearningRule.of(settings.algorithm(), settings.limits());
         limit = settings.limits().initial();
     }
 
@@ -47,7 +52,7 @@ final class Learner {
         record(outcome, Math.max(1, end - start));
         if (isDue(elapsed)) {
             update();
-            window = new Window();
+            window = new SampleWindow();
             windowStart = end;
         }
         return true;
@@ -70,10 +75,15 @@ final class Learner {
         return elapsed >= settings.sampling().minNanos()
                 && window.samples() >= settings.sampling().minSamples()
                 && window.spansTwoCalls()
-                && (window.isOverloaded() || !rule.needsPrecision() || window.isPrecise());
+                && (window.isOverloaded()
+                        || !rule.needsPrecision()
+                        || (window.samples() >= samplesExpected && window.isPrecise()));
     }
 
     private void update() {
+        if (rule.needsPrecision() && !window.isOverloaded() && window.hasLatency()) {
+            samplesExpected = window.samplesForPrecision() / 2;
+        }
         int wanted = window.isOverloaded() ? rule.backOff(limit, window) : rule.next(limit, window);
         if (window.mostlyFailed()) {
             wanted = Math.min(wanted, limit);

@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger {
     private final BackoffLock lock = new BackoffLock();
-    private final Settings settings;
+    private final AdaptiveSettings settings;
     private final LongSupplier clock;
     private final Callbacks callbacks;
-    private final List<Account> accounts;
-    private final Set<Waiter> queue = new LinkedHashSet<>();
+    private final List<PartitionTally> accounts;
+    private final Set<QueuedCall> queue = new LinkedHashSet<>();
     /** No permit, but the ring's fixed point: its {@code next} is the oldest permit. */
     private final Held ring;
 
@@ -46,13 +46,13 @@ final class Ledger {
     private long samples;
 
     private final class Held implements Permit {
-        final Account account;
+        final PartitionTally account;
         final long start;
         final int inFlightAtStart;
         Held previous = this;
         Held next = this;
 
-        Held(Account account, long start, int inFlightAtStart) {
+        Held(PartitionTally account, long start, int inFlightAtStart) {
             this.account = account;
             this.start = start;
             this.inFlightAtStart = inFlightAtStart;
@@ -64,11 +64,11 @@ final class Ledger {
         }
     }
 
-    Ledger(Settings settings, Callbacks callbacks) {
+    Ledger(AdaptiveSettings settings, Callbacks callbacks) {
         this.settings = settings;
         this.callbacks = callbacks;
         clock = settings.clock();
-        accounts = settings.partitions().stream().map(Account::new).toList();
+        accounts = settings.partitions().stream().map(PartitionTally::new).toList();
         ring = new Held(accounts.get(0), 0, 0);
         learner = new Learner(settings);
         limit = learner.limit();
@@ -78,7 +78,7 @@ final class Ledger {
         return limit;
     }
 
-    List<Account> accounts() {
+    List<PartitionTally> accounts() {
         return accounts;
     }
 
@@ -87,30 +87,37 @@ final class Ledger {
     }
 
     @Nullable
-    Permit tryAcquire(Account account) {
+    Permit tryAcquire(PartitionTally account) {
         long now = clock.getAsLong();
+        Permit permit = null;
         Rejection reason;
-        List<Waiter> answered;
+        List<QueuedCall> answered;
         lock.lock();
         try {
             if (inFlight < limit && !draining) {
                 return admit(account, now);
             }
-            reason = draining ? Rejection.DRAINING : Rejection.LIMIT;
-            account.count(reason);
             answered = serveQueue(now);
+            reason = draining ? Rejection.DRAINING : Rejection.LIMIT;
+            if (inFlight < limit && !draining) {
+                permit = admit(account, now);
+            } else {
+                account.count(reason);
+            }
         } finally {
             lock.unlock();
         }
-        callbacks.rejected(account.name, reason);
-        Waiter.handOver(answered, callbacks);
-        return null;
+        if (permit == null) {
+            callbacks.rejected(account.name, reason);
+        }
+        QueuedCall.handOver(answered, callbacks);
+        return permit;
     }
 
     /** Admits, rejects or queues a call. Its future is still open only if it was queued. */
-    Waiter enter(Account account) {
-        Waiter waiter = new Waiter(account, clock.getAsLong());
-        List<Waiter> answered;
+    QueuedCall enter(PartitionTally account) {
+        QueuedCall waiter = new QueuedCall(account, clock.getAsLong());
+        List<QueuedCall> answered;
         boolean queued = false;
         lock.lock();
         try {
@@ -127,7 +134,7 @@ final class Ledger {
         } finally {
             lock.unlock();
         }
-        Waiter.handOver(answered, callbacks);
+        QueuedCall.handOver(answered, callbacks);
         if (queued) {
             CompletableFuture<?> unused = waiter.future.whenComplete((permit, failure) -> withdraw(waiter));
         } else {
@@ -139,32 +146,41 @@ final class Ledger {
         return waiter;
     }
 
-    /** Rejects a waiter whose thread has waited long enough, unless it has an answer. Either way it has one after. */
-    void timeOut(Waiter waiter) {
+    /** Answers a waiter whose thread has waited long enough, unless it has an answer. Either way it has one after. */
+    void timeOut(QueuedCall waiter) {
+        long now = clock.getAsLong();
+        List<QueuedCall> answered;
         lock.lock();
         try {
             if (!queue.remove(waiter)) {
                 return;
             }
-            reject(waiter, Rejection.QUEUE_TIMEOUT);
+            reapOldest(now);
+            if (inFlight < limit) {
+                waiter.permit = admit(waiter.account, now);
+            } else {
+                reject(waiter, Rejection.QUEUE_TIMEOUT);
+            }
+            answered = serveQueue(now);
         } finally {
             lock.unlock();
         }
-        callbacks.rejected(waiter.account.name, Rejection.QUEUE_TIMEOUT);
+        if (waiter.rejection != null) {
+            callbacks.rejected(waiter.account.name, waiter.rejection);
+        }
+        QueuedCall.handOver(answered, callbacks);
     }
 
     int reapExpired() {
         long now = clock.getAsLong();
         int reaped = 0;
-        List<Waiter> answered;
+        List<QueuedCall> answered;
         lock.lock();
         try {
             // Walks the whole ring, since a clock that stepped back leaves it out of order.
             for (Held held = ring.next; held != ring; ) {
                 Held next = held.next;
-                if (now - held.start >= settings.ttlNanos()) {
-                    release(held);
-                    held.account.reaped++;
+                if (reapIfExpired(held, now)) {
                     reaped++;
                 }
                 held = next;
@@ -173,12 +189,12 @@ final class Ledger {
         } finally {
             lock.unlock();
         }
-        Waiter.handOver(answered, callbacks);
+        QueuedCall.handOver(answered, callbacks);
         return reaped;
     }
 
     void beginDrain() {
-        List<Waiter> answered;
+        List<QueuedCall> answered;
         lock.lock();
         try {
             draining = true;
@@ -186,12 +202,12 @@ final class Ledger {
         } finally {
             lock.unlock();
         }
-        Waiter.handOver(answered, callbacks);
+        QueuedCall.handOver(answered, callbacks);
     }
 
     void reset() {
         int before;
-        List<Waiter> answered;
+        List<QueuedCall> answered;
         lock.lock();
         try {
             while (ring.next != ring) {
@@ -208,14 +224,14 @@ final class Ledger {
             lock.unlock();
         }
         callbacks.limitChanged(before, settings.limits().initial());
-        Waiter.handOver(answered, callbacks);
+        QueuedCall.handOver(answered, callbacks);
     }
 
     Snapshot snapshot() {
         Map<String, Snapshot.Counts> partitions = new LinkedHashMap<>();
         lock.lock();
         try {
-            accounts.forEach(account -> partitions.put(account.name, Account.sum(List.of(account))));
+            accounts.forEach(account -> partitions.put(account.name, PartitionTally.sum(List.of(account))));
             return new Snapshot(
                     limit,
                     queue.size(),
@@ -226,7 +242,7 @@ final class Ledger {
                     samples,
                     callbacks.observerFailures(),
                     callbacks.classifierFailures(),
-                    Account.sum(accounts),
+                    PartitionTally.sum(accounts),
                     Collections.unmodifiableMap(partitions));
         } finally {
             lock.unlock();
@@ -237,7 +253,7 @@ final class Ledger {
         long now = clock.getAsLong();
         int before;
         int after;
-        List<Waiter> answered;
+        List<QueuedCall> answered;
         lock.lock();
         try {
             if (held.next == held) {
@@ -259,11 +275,11 @@ final class Ledger {
         }
         callbacks.completed(held.account.name, outcome, Math.max(0, now - held.start));
         callbacks.limitChanged(before, after);
-        Waiter.handOver(answered, callbacks);
+        QueuedCall.handOver(answered, callbacks);
         return true;
     }
 
-    private void withdraw(Waiter waiter) {
+    private void withdraw(QueuedCall waiter) {
         lock.lock();
         try {
             queue.remove(waiter);
@@ -274,7 +290,7 @@ final class Ledger {
 
     // The rest runs under the lock.
 
-    private Held admit(Account account, long now) {
+    private Held admit(PartitionTally account, long now) {
         Held held = new Held(account, now, ++inFlight);
         held.previous = ring.previous;
         held.next = ring;
@@ -294,14 +310,32 @@ final class Ledger {
         inFlight--;
     }
 
-    /** Answers waiters from the front for as long as they are overdue or there is room. */
-    private List<Waiter> serveQueue(long now) {
+    private boolean reapIfExpired(Held held, long now) {
+        if (now - held.start < settings.ttlNanos()) {
+            return false;
+        }
+        release(held);
+        held.account.reaped++;
+        return true;
+    }
+
+    /** Takes back expired permits if they are in a call's way. It stops at the first live one, so a refusal stays cheap. */
+    private void reapOldest(long now) {
+        boolean reaping = inFlight >= limit;
+        while (reaping && ring.next != ring) {
+            reaping = reapIfExpired(ring.next, now);
+        }
+    }
+
+    /** Makes what room it can, and answers waiters from the front for as long as they are overdue or there is room. */
+    private List<QueuedCall> serveQueue(long now) {
+        reapOldest(now);
         if (queue.isEmpty()) {
             return List.of();
         }
-        List<Waiter> answered = new ArrayList<>();
-        for (Iterator<Waiter> waiters = queue.iterator(); waiters.hasNext(); ) {
-            Waiter waiter = waiters.next();
+        List<QueuedCall> answered = new ArrayList<>();
+        for (Iterator<QueuedCall> waiters = queue.iterator(); waiters.hasNext(); ) {
+            QueuedCall waiter = waiters.next();
             if (now - waiter.since >= maxWaitNanos()) {
                 reject(waiter, Rejection.QUEUE_TIMEOUT);
             } else if (inFlight < limit) {
@@ -315,14 +349,14 @@ final class Ledger {
         return answered;
     }
 
-    private List<Waiter> rejectQueue(Rejection reason) {
-        List<Waiter> answered = List.copyOf(queue);
+    private List<QueuedCall> rejectQueue(Rejection reason) {
+        List<QueuedCall> answered = List.copyOf(queue);
         queue.clear();
         answered.forEach(waiter -> reject(waiter, reason));
         return answered;
     }
 
-    private static void reject(Waiter waiter, Rejection reason) {
+    private static void reject(QueuedCall waiter, Rejection reason) {
         waiter.rejection = reason;
         waiter.account.count(reason);
     }

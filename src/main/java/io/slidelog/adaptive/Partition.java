@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // Each ignored stage's action only completes a permit or a future.
 class Partition implements Gate {
     private final Ledger ledger;
-    private final Account account;
+    private final PartitionTally account;
     private final Callbacks callbacks;
 
-    Partition(Ledger ledger, Account account, Callbacks callbacks) {
+    Partition(Ledger ledger, PartitionTally account, Callbacks callbacks) {
         this.ledger = ledger;
         this.account = account;
         this.callbacks = callbacks;
@@ -35,7 +35,7 @@ class Partition implements Gate {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Waiter waiter = ledger.enter(account);
+        QueuedCall waiter = ledger.enter(account);
         try {
             return waiter.future.get(ledger.maxWaitNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {

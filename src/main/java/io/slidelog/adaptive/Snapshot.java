@@ -41,7 +41,7 @@ public record Snapshot(
      *
      * @param inFlight the permits out now
      * @param admitted the permits granted
-     * @param reaped the permits taken back by {@link AdaptiveLimiter#reapExpired}
+     * @param reaped the permits taken back for being older than {@link AdaptiveLimiter.Builder#permitTtl}
      * @param orphaned the permits that were out at a {@link AdaptiveLimiter#reset}
      * @param completed completions, with an entry for every outcome
      * @param rejected rejections, with an entry for every reason

@@ -65,6 +65,38 @@ class AdaptiveLimiterTest {
     }
 
     @Test
+    void abandonedPermitsAreReapedBeforeACallIsRefused() {
+        var leaking = new Driver(AdaptiveLimiter.builder());
+        assertThat(leaking.take(19)).hasSize(19);
+        leaking.clock.advance(1);
+        Permit younger = leaking.take(1).get(0);
+        leaking.clock.advance(Duration.ofMinutes(5).minusNanos(2));
+        assertThat(leaking.take(1)).isEmpty();
+        leaking.clock.advance(1);
+        assertThat(leaking.take(30)).hasSize(19);
+        assertThat(younger.complete(Outcome.SUCCESS)).isTrue();
+
+        leaking.take(1);
+        leaking.clock.advance(Duration.ofMinutes(5));
+        assertThat(leaking.limiter.acquireAsync()).isCompleted();
+        assertThat(leaking.limiter.snapshot().total().reaped()).isEqualTo(39);
+    }
+
+    @Test
+    void aWaitingThreadGetsAPermitThatExpiredMeanwhile() throws Exception {
+        // The clock is read for the first permit, on entering the queue, and when the wait is over.
+        var times = List.of(0L, 0L, Duration.ofHours(1).toNanos()).iterator();
+        AdaptiveLimiter leaking = AdaptiveLimiter.builder()
+                .limits(1, 1, 1)
+                .queue(1, Duration.ofMillis(1))
+                .clock(times::next)
+                .build();
+        assertThat(leaking.tryAcquire()).isPresent();
+        assertThat(leaking.acquire()).isNotNull();
+        assertThat(leaking.snapshot().total().reaped()).isOne();
+    }
+
+    @Test
     void oldPermitsCannotTouchANewGeneration() {
         driver.saturate(100, 50 * MS, Outcome.SUCCESS);
         List<Permit> old = driver.take(20);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,11 +123,23 @@ class LearningTest {
 
     @Test
     void theWindowLeavesOutItsExtremes() {
-        var window = new Window();
+        var window = new SampleWindow();
         for (long nanos : new long[] {Long.MAX_VALUE, 10, 1, 30, 20}) {
             window.addLatency(nanos);
         }
         assertThat(window.latency()).isEqualTo(20);
+    }
+
+    @Test
+    void aRunWithoutTheRareSlowCallsIsNotTakenForTheMean() {
+        var driver = new Driver(builder(Algorithm.VEGAS));
+        var random = new Random(1);
+        for (int call = 0; call < 30_000; call++) {
+            driver.rounds(1, 1, inFlight -> (random.nextInt(10) == 0 ? 100 : 10) * MS, Outcome.SUCCESS);
+            if (call > 3000) {
+                assertThat(driver.limiter.snapshot().latency().toMillis()).isBetween(15L, 23L);
+            }
+        }
     }
 
     @Test

@@ -98,8 +98,9 @@ class QueueTest {
 
     @Test
     void aReapedPermitGoesToTheQueue() {
-        driver.clock.advance(Duration.ofMinutes(5));
+        driver.clock.advance(Duration.ofMinutes(5).minusNanos(1));
         var waiter = limiter.acquireAsync();
+        driver.clock.advance(1);
         assertThat(limiter.reapExpired()).isOne();
         assertThat(waiter).isCompleted();
     }

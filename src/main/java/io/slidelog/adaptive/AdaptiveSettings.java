@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /** A builder's checked settings, with the defaults filled in. */
-record Settings(
+record AdaptiveSettings(
         Algorithm algorithm,
         Limits limits,
         Steps steps,

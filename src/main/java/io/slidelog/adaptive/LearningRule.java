@@ -1,12 +1,12 @@
 package io.slidelog.adaptive;
 
 /** An algorithm's arithmetic. {@link Learner} decides when it runs, and clamps what it asks for. */
-interface Rule {
+interface LearningRule {
     /** The limit wanted after a window that was not overloaded. */
-    int next(int limit, Window window);
+    int next(int limit, SampleWindow window);
 
     /** The limit wanted after an overloaded window: a tenth less, and down to half as more time goes to waste. */
-    default int backOff(int limit, Window window) {
+    default int backOff(int limit, SampleWindow window) {
         return (int) (limit * (1 - Math.max(0.1, window.wastedShare() / 2)));
     }
 
@@ -15,7 +15,7 @@ interface Rule {
         return false;
     }
 
-    static Rule of(Algorithm algorithm, Settings.Limits limits) {
+    static LearningRule of(Algorithm algorithm, AdaptiveSettings.Limits limits) {
         return switch (algorithm) {
             case FIXED -> new Fixed();
             case AIMD -> (limit, window) -> window.isBusy(limit) ? limit + 1 : limit;
@@ -25,14 +25,14 @@ interface Rule {
     }
 
     /** Never moves. */
-    final class Fixed implements Rule {
+    final class Fixed implements LearningRule {
         @Override
-        public int next(int limit, Window window) {
+        public int next(int limit, SampleWindow window) {
             return limit;
         }
 
         @Override
-        public int backOff(int limit, Window window) {
+        public int backOff(int limit, SampleWindow window) {
             return limit;
         }
     }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /** One partition's counts, guarded by the {@link Ledger}'s lock. */
-final class Account {
+final class PartitionTally {
     final String name;
     private final long[] completed = new long[Outcome.values().length];
     private final long[] rejected = new long[Rejection.values().length];
@@ -16,7 +16,7 @@ final class Account {
     long reaped;
     long orphaned;
 
-    Account(String name) {
+    PartitionTally(String name) {
         this.name = name;
     }
 
@@ -31,7 +31,7 @@ final class Account {
     }
 
     @SuppressWarnings("EnumOrdinal")
-    static Snapshot.Counts sum(List<Account> accounts) {
+    static Snapshot.Counts sum(List<PartitionTally> accounts) {
         Map<Outcome, Long> completed = new EnumMap<>(Outcome.class);
         for (Outcome outcome : Outcome.values()) {
             completed.put(outcome, sum(accounts, account -> account.completed[outcome.ordinal()]));
@@ -49,9 +49,9 @@ final class Account {
                 Collections.unmodifiableMap(rejected));
     }
 
-    private static long sum(List<Account> accounts, ToLongFunction<Account> count) {
+    private static long sum(List<PartitionTally> accounts, ToLongFunction<PartitionTally> count) {
         long sum = 0;
-        for (Account account : accounts) {
+        for (PartitionTally account : accounts) {
             sum += count.applyAsLong(account);
         }
         return sum;

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * <p>That code may complete its permit at once, which answers the next waiter, and so on down the queue. To keep the
  * stack short, answers nested deeper than {@link #MAX_DEPTH} are left for the hand-over they are nested in.
  */
-final class Waiter {
+final class QueuedCall {
     private static final int MAX_DEPTH = 16;
     private static final ThreadLocal<@Nullable Nesting> NESTING = new ThreadLocal<>();
 
     final CompletableFuture<Permit> future = new CompletableFuture<>();
-    final Account account;
+    final PartitionTally account;
     final long since;
 
     @Nullable
@@ -28,21 +28,21 @@ final class Waiter {
     Rejection rejection;
 
     private static final class Nesting {
-        final ArrayDeque<Waiter> postponed = new ArrayDeque<>();
+        final ArrayDeque<QueuedCall> postponed = new ArrayDeque<>();
         int depth;
     }
 
-    Waiter(Account account, long since) {
+    QueuedCall(PartitionTally account, long since) {
         this.account = account;
         this.since = since;
     }
 
     /** Gives each waiter its answer, in order. Never call it under a lock. */
-    static void handOver(List<Waiter> answered, Callbacks callbacks) {
+    static void handOver(List<QueuedCall> answered, Callbacks callbacks) {
         if (answered.isEmpty()) {
             return;
         }
-        for (Waiter waiter : answered) {
+        for (QueuedCall waiter : answered) {
             if (waiter.rejection != null) {
                 callbacks.rejected(waiter.account.name, waiter.rejection);
             }

@@ -7,7 +7,7 @@ package io.slidelog.adaptive;
  * says more about luck than about load. The slowest and the fastest call are held out of it, so that one freak sample
  * changes nothing.
  */
-final class Window {
+final class SampleWindow {
     /** Below this share, overloads are the background that any network has. */
     private static final double OVERLOAD_SHARE = 0.01;
 
@@ -87,11 +87,27 @@ final class Window {
 
     /** Whether the mean latency is known well enough to tell a short queue from chance. */
     boolean isPrecise() {
-        if (!hasLatency() || samples >= ENOUGH_FOR_ANY_SPREAD) {
-            return true;
-        }
-        double squaredRelativeError = sumOfSquares / (sum * sum) - 1.0 / (double) (timed - 2);
-        return squaredRelativeError <= STANDARD_ERROR * STANDARD_ERROR;
+        return !hasLatency() || samples >= ENOUGH_FOR_ANY_SPREAD || squaredError() <= STANDARD_ERROR * STANDARD_ERROR;
+    }
+
+    /** The standard error of the mean latency, as a share of it; only if {@link #hasLatency}. */
+    double error() {
+        return Math.sqrt(Math.max(0, squaredError()));
+    }
+
+    /** The standard deviation of the latencies, as a share of their mean; only if {@link #hasLatency}. */
+    double spread() {
+        return error() * Math.sqrt((double) (timed - 2));
+    }
+
+    /** How many samples it takes to be precise at this spread; only if {@link #hasLatency}. */
+    long samplesForPrecision() {
+        double errors = spread() / STANDARD_ERROR;
+        return (long) Math.min(ENOUGH_FOR_ANY_SPREAD, errors * errors);
+    }
+
+    private double squaredError() {
+        return sumOfSquares / (sum * sum) - 1.0 / (double) (timed - 2);
     }
 
     /** Whether the limit was used enough for the window to say anything about it. */
@@ -113,7 +129,7 @@ final class Window {
     }
 
     /** Whether more calls in flight than in {@code earlier} bought only latency. */
-    boolean stalledSince(Window earlier) {
+    boolean stalledSince(SampleWindow earlier) {
         return peakInFlight > earlier.peakInFlight
                 && throughput() <= earlier.throughput()
                 && latency() > earlier.latency();
