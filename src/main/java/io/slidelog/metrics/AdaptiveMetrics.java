@@ -19,13 +19,24 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * Reports an {@link AdaptiveLimiter} to Micrometer, as meters named {@code slidelog.adaptive.*}. Each reading takes a
- * {@link Snapshot}, so calls through the limiter do no extra work.
+ * {@link Snapshot}, so calls through the limiter do no extra work. Every meter has the tag {@code limiter}.
+ *
+ * <ul>
+ *   <li>Gauges: {@code limit}, {@code queued}, {@code draining} (1 during a drain), and the last window's mean {@code
+ *       latency} and {@code throughput} in samples per second.
+ *   <li>Counters: {@code samples} (completions that the limit could learn from), {@code resets}, {@code
+ *       observer.failures} and {@code classifier.failures}.
+ *   <li>By {@code partition}: the gauge {@code inflight}, and the counters {@code admitted}, {@code reaped} (abandoned
+ *       permits taken back), {@code orphaned} (permits out at a reset), {@code completed} by {@code outcome}, and {@code
+ *       rejected} by {@code reason}.
+ * </ul>
  */
-public final class AdaptiveMetrics implements MeterBinder {
+public final class AdaptiveMetrics implements MeterBinder, AutoCloseable {
     private static final String PREFIX = "slidelog.adaptive.";
 
     private final Tags tags;
     private final AdaptiveLimiter limiter;
+    private final OwnedMeters owned = new OwnedMeters();
 
     private AdaptiveMetrics(String name, AdaptiveLimiter limiter) {
         this.tags = Tags.of("limiter", Arguments.notNull("name", name));
@@ -35,7 +46,8 @@ public final class AdaptiveMetrics implements MeterBinder {
     /**
      * A binder for one limiter.
      *
-     * @param name the value of each meter's {@code limiter} tag; a registry reports only the first limiter of a name
+     * @param name the value of each meter's {@code limiter} tag. A registry reports the limiter of that name that was
+     *     bound last, so a rebuilt limiter takes over the meters, and their counts start again at zero
      */
     public static AdaptiveMetrics of(String name, AdaptiveLimiter limiter) {
         return new AdaptiveMetrics(name, limiter);
@@ -43,7 +55,7 @@ public final class AdaptiveMetrics implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        var meters = new Meters<>(registry, tags, limiter, Function.identity());
+        var meters = new Meters<>(registry, owned, tags, limiter, Function.identity());
         meters.gauge("limit", "Calls allowed in flight", Snapshot::limit);
         meters.gauge("queued", "Calls waiting for a permit", Snapshot::queued);
         meters.gauge("draining", "1 while new calls are refused", now -> now.draining() ? 1 : 0);
@@ -52,17 +64,25 @@ public final class AdaptiveMetrics implements MeterBinder {
         meters.counter("resets", "Resets", Snapshot::generation);
         meters.counter("observer.failures", "Exceptions from observers", Snapshot::observerFailures);
         meters.counter("classifier.failures", "Failures of classifiers", Snapshot::classifierFailures);
-        TimeGauge.builder(PREFIX + "latency", limiter, TimeUnit.NANOSECONDS, source ->
-                        (double) source.snapshot().latency().toNanos())
-                .description("Mean latency in the last window")
-                .tags(tags)
-                .register(registry);
+        owned.add(
+                registry,
+                TimeGauge.builder(PREFIX + "latency", limiter, TimeUnit.NANOSECONDS, source ->
+                                (double) source.snapshot().latency().toNanos())
+                        .description("Mean latency in the last window")
+                        .tags(tags)::register);
         limiter.snapshot().partitions().keySet().forEach(partition -> bindPartition(registry, partition));
+    }
+
+    /** Removes the meters from every registry, except those that another binder has taken over. The limiter stays open. */
+    @Override
+    public void close() {
+        owned.removeAll();
     }
 
     private void bindPartition(MeterRegistry registry, String partition) {
         Meters<Snapshot.Counts> meters = new Meters<>(
                 registry,
+                owned,
                 tags.and("partition", partition),
                 limiter,
                 now -> Objects.requireNonNull(now.partitions().get(partition)));
@@ -81,23 +101,26 @@ public final class AdaptiveMetrics implements MeterBinder {
     }
 
     /** Registers meters that read one part of a fresh snapshot. */
-    private record Meters<T>(MeterRegistry registry, Tags tags, AdaptiveLimiter limiter, Function<Snapshot, T> part) {
+    private record Meters<T>(
+            MeterRegistry registry, OwnedMeters owned, Tags tags, AdaptiveLimiter limiter, Function<Snapshot, T> part) {
         Meters<T> tagged(String key, Enum<?> value) {
-            return new Meters<>(registry, tags.and(key, value.name().toLowerCase(Locale.ROOT)), limiter, part);
+            return new Meters<>(registry, owned, tags.and(key, value.name().toLowerCase(Locale.ROOT)), limiter, part);
         }
 
         void gauge(String name, String description, ToDoubleFunction<T> value) {
-            Gauge.builder(PREFIX + name, limiter, reading(value))
-                    .description(description)
-                    .tags(tags)
-                    .register(registry);
+            owned.add(
+                    registry,
+                    Gauge.builder(PREFIX + name, limiter, reading(value))
+                            .description(description)
+                            .tags(tags)::register);
         }
 
         void counter(String name, String description, ToDoubleFunction<T> value) {
-            FunctionCounter.builder(PREFIX + name, limiter, reading(value))
-                    .description(description)
-                    .tags(tags)
-                    .register(registry);
+            owned.add(
+                    registry,
+                    FunctionCounter.builder(PREFIX + name, limiter, reading(value))
+                            .description(description)
+                            .tags(tags)::register);
         }
 
         private ToDoubleFunction<AdaptiveLimiter> reading(ToDoubleFunction<T> value) {

@@ -81,6 +81,22 @@ class AdaptiveMetricsTest {
     }
 
     @Test
+    void aRebuiltLimiterTakesOverTheMetersAndClosingRemovesOnlyOnesOwn() {
+        AdaptiveMetrics old = AdaptiveMetrics.of("db", limiter);
+        old.bindTo(registry);
+        AdaptiveLimiter rebuilt = AdaptiveLimiter.builder().limits(1, 7, 9).build();
+        AdaptiveMetrics current = AdaptiveMetrics.of("db", rebuilt);
+        current.bindTo(registry);
+        old.close();
+        assertThat(rebuilt.tryAcquire()).isPresent();
+        assertThat(read("limit")).isEqualTo(7);
+        assertThat(read("admitted", "partition", "default")).isEqualTo(1);
+
+        current.close();
+        assertThat(registry.getMeters()).isEmpty();
+    }
+
+    @Test
     void givesLatencyInTheRegistrysUnit() {
         for (int i = 0; i < 6; i++) {
             Permit permit = limiter.tryAcquire().orElseThrow();
