@@ -1,8 +1,9 @@
 package io.slidelog.bench;
 
-import io.slidelog.bench.simulate.Comparison;
+import io.slidelog.bench.page.Output;
+import io.slidelog.bench.simulate.Dependency;
 import io.slidelog.bench.simulate.Scenario;
-import io.slidelog.bench.simulate.Setup;
+import io.slidelog.bench.simulate.SimulationReport;
 import io.slidelog.bench.simulate.Speed;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -31,7 +32,7 @@ final class SimulateCommand implements Callable<Integer> {
             names = "--scenario",
             split = ",",
             paramLabel = "NAME",
-            description = "Any of steady, halves, burst, drift, sparse and shared. Default: all.")
+            description = "Any of steady, halves, burst, drift, sparse, shared and fleet. Default: all.")
     private List<String> scenarios = new ArrayList<>();
 
     @Option(
@@ -75,7 +76,7 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, RunnerException {
-        Setup setup = new Setup(seed, workers, latencyMillis, spread);
+        Dependency dependency = new Dependency(seed, workers, latencyMillis, spread);
         List<Scenario> chosen = scenarios.isEmpty()
                 ? List.of(Scenario.values())
                 : scenarios.stream().map(Scenario::named).distinct().toList();
@@ -86,10 +87,10 @@ final class SimulateCommand implements Callable<Integer> {
         Path page = Files.createDirectories(out).resolve("simulate.html");
         PrintWriter console = spec.commandLine().getOut();
 
-        Comparison comparison = Comparison.simulate(setup, chosen);
-        comparison.print(console);
+        SimulationReport report = SimulationReport.simulate(dependency, chosen);
+        report.print(console);
         List<Speed.Row> timings = speed ? benchmark.measure(console) : List.of();
-        Files.writeString(page, comparison.html(timings));
+        Output.write(page, report.html(timings));
         console.println("Wrote " + page);
         console.flush();
         return ExitCode.OK;

@@ -33,7 +33,13 @@ class SimulateCommandTest {
         assertThat(simulate(folder.resolve("new folder"), "--scenario steady,sparse --workers 8 --seed 7"))
                 .isZero();
         assertThat(output.toString())
-                .contains("Steady overload", "Sparse traffic", "Netflix Gradient2", "No limit", "in 2 of 2 phases")
+                .contains(
+                        "Steady overload",
+                        "Sparse traffic",
+                        "Netflix Gradient2",
+                        "No limit",
+                        "Take the default",
+                        "in 2 of 2 phases")
                 .doesNotContain("Burst");
         assertThat(folder.resolve("new folder/simulate.html"))
                 .content()
@@ -45,7 +51,7 @@ class SimulateCommandTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "--scenario stedy | one of [steady, halves, burst, drift, sparse, shared]",
+                "--scenario stedy | one of [steady, halves, burst, drift, sparse, shared, fleet]",
                 "--workers 1 | --workers must be from 2 to 500",
                 "--latency 0 | --latency must be from 1",
                 "--spread NaN | --spread must be from 0 to 1",

@@ -1,9 +1,5 @@
 package io.slidelog.bench.simulate;
 
-import static io.slidelog.bench.simulate.Setup.INITIAL_LIMIT;
-import static io.slidelog.bench.simulate.Setup.MAX_LIMIT;
-import static io.slidelog.bench.simulate.Setup.MIN_LIMIT;
-
 import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.limit.AIMDLimit;
 import com.netflix.concurrency.limits.limit.Gradient2Limit;
@@ -15,12 +11,12 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Netflix's limits, with the bounds that ours get. */
+/** Netflix's limits as their builders make them, bounds included. */
 final class Netflix {
     private Netflix() {}
 
     static Limit vegas() {
-        return new Vegas();
+        return new GuardedVegas();
     }
 
     static Limit seededVegas(long seed) {
@@ -28,18 +24,11 @@ final class Netflix {
     }
 
     static Limit gradient2() {
-        return Gradient2Limit.newBuilder()
-                .minLimit(MIN_LIMIT)
-                .initialLimit(INITIAL_LIMIT)
-                .maxConcurrency(MAX_LIMIT)
-                .build();
+        return Gradient2Limit.newBuilder().build();
     }
 
     static Limit aimd(Duration timeout) {
         return AIMDLimit.newBuilder()
-                .minLimit(MIN_LIMIT)
-                .initialLimit(INITIAL_LIMIT)
-                .maxLimit(MAX_LIMIT)
                 .timeout(timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .build();
     }
@@ -48,12 +37,9 @@ final class Netflix {
         return WindowedLimit.newBuilder().build(limit);
     }
 
-    /** Its minimum is always 1. It throws on a latency of zero, which a coarse clock can give, so it gets 1 ns. */
-    private static class Vegas implements Limit {
-        final VegasLimit vegas = VegasLimit.newBuilder()
-                .initialLimit(INITIAL_LIMIT)
-                .maxConcurrency(MAX_LIMIT)
-                .build();
+    /** Netflix's Vegas throws on a latency of zero, which a coarse clock can give, so it gets 1 ns. */
+    private static class GuardedVegas implements Limit {
+        final VegasLimit vegas = VegasLimit.newBuilder().build();
 
         @Override
         public void onSample(long startTime, long rtt, int inFlight, boolean didDrop) {
@@ -75,7 +61,7 @@ final class Netflix {
      * Netflix's Vegas draws the time to its next probe from {@code ThreadLocalRandom}, which takes no seed. Each draw is
      * replaced by a seeded one from the same distribution, so that a run can be repeated.
      */
-    private static final class SeededVegas extends Vegas {
+    private static final class SeededVegas extends GuardedVegas {
         private final SplittableRandom random;
         private final Field jitter;
         private double drawn;

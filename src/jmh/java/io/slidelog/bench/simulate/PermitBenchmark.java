@@ -18,6 +18,7 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
@@ -37,18 +38,17 @@ public class PermitBenchmark {
     /** One of our limiters, shared by all threads. */
     @State(Scope.Benchmark)
     public static class Ours {
-        /** The name of a {@link Candidate}. */
+        /** The name of a {@link SimulatedLimiter}. */
         @Param("VEGAS")
         public String candidate;
 
         private AdaptiveLimiter limiter;
 
         /** Builds it. */
-        @org.openjdk.jmh.annotations.Setup(Level.Trial)
+        @Setup(Level.Trial)
         public void build() {
             limiter = AdaptiveLimiter.builder()
                     .algorithm(Algorithm.valueOf(candidate))
-                    .limits(Setup.MIN_LIMIT, Setup.INITIAL_LIMIT, Setup.MAX_LIMIT)
                     .build();
         }
     }
@@ -56,17 +56,17 @@ public class PermitBenchmark {
     /** One of Netflix's limiters, shared by all threads. */
     @State(Scope.Benchmark)
     public static class Theirs {
-        /** The name of a {@link Candidate}. */
+        /** The name of a {@link SimulatedLimiter}. */
         @Param("NETFLIX_VEGAS")
         public String candidate;
 
         private Limiter<Void> limiter;
 
         /** Builds it. */
-        @org.openjdk.jmh.annotations.Setup(Level.Trial)
+        @Setup(Level.Trial)
         public void build() {
             Limit limit =
-                    switch (Candidate.valueOf(candidate)) {
+                    switch (SimulatedLimiter.valueOf(candidate)) {
                         case NETFLIX_VEGAS -> Netflix.vegas();
                         case NETFLIX_GRADIENT2 -> Netflix.gradient2();
                         case NETFLIX_AIMD -> Netflix.aimd(Duration.ofSeconds(5));

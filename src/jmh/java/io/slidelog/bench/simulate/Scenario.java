@@ -35,7 +35,14 @@ public enum Scenario {
     SHARED(
             "shared",
             "Four clients, one dependency",
-            "Steady overload from four clients, each with a limiter of its own. The limit drawn is their sum.",
+            "Steady overload from four clients that start one by one, each with a limiter of its own. The limit drawn is"
+                    + " their sum.",
+            new Phase("settled", 30, 120)),
+    FLEET(
+            "fleet",
+            "Sixteen clients, one dependency",
+            "Steady overload from sixteen clients that start one by one, each with a limiter of its own. The limit drawn"
+                    + " is their sum.",
             new Phase("settled", 30, 120));
 
     static final int STEPS = 120;
@@ -83,11 +90,27 @@ public enum Scenario {
     }
 
     int clients() {
-        return this == SHARED ? 4 : 1;
+        return switch (this) {
+            case SHARED -> 4;
+            case FLEET -> 16;
+            default -> 1;
+        };
     }
 
-    int workers(Setup setup, int step) {
-        return this == HALVES && inMiddleThird(step) ? setup.workers() / 2 : setup.workers();
+    /**
+     * A run lasts 6,000 service times and at least 30 s, so that a slow dependency gives a limiter as many calls to learn
+     * from as a fast one. With several clients it lasts four times as long, since their limits can creep up slowly.
+     */
+    long stepNanos(Dependency dependency) {
+        return (clients() > 1 ? 4 : 1) * Math.max(30_000_000_000L, 6000 * dependency.latencyNanos()) / STEPS;
+    }
+
+    double stepSeconds(Dependency dependency) {
+        return (double) stepNanos(dependency) / 1e9;
+    }
+
+    int workers(Dependency dependency, int step) {
+        return this == HALVES && inMiddleThird(step) ? dependency.workers() / 2 : dependency.workers();
     }
 
     /** The service time as a multiple of the first. */
@@ -95,18 +118,18 @@ public enum Scenario {
         return this == DRIFT ? 1 + (double) step / STEPS : 1;
     }
 
-    double offeredPerSecond(Setup setup, int step) {
+    double offeredPerSecond(Dependency dependency, int step) {
         double load =
                 switch (this) {
                     case BURST -> inMiddleThird(step) ? 4 : 0.5;
                     case SPARSE -> 0.02;
                     default -> 2;
                 };
-        return load * capacityPerSecond(setup, 0);
+        return load * capacityPerSecond(dependency, 0);
     }
 
-    double capacityPerSecond(Setup setup, int step) {
-        return workers(setup, step) * 1000.0 / (setup.latencyMillis() * slowdown(step));
+    double capacityPerSecond(Dependency dependency, int step) {
+        return workers(dependency, step) * 1000.0 / (dependency.latencyMillis() * slowdown(step));
     }
 
     private static boolean inMiddleThird(int step) {

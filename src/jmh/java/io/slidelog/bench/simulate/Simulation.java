@@ -21,16 +21,18 @@ import java.util.SplittableRandom;
 final class Simulation {
     private static final int BACKLOG_PER_WORKER = 100;
 
-    private final Setup setup;
+    private final Dependency dependency;
     private final Scenario scenario;
+    private final SimulatedLimiter candidate;
+    private final SplittableRandom seeds;
     private final Random random;
-    private final List<Candidate.Client> clients = new ArrayList<>();
+    private final List<SimulatedLimiter.Client> clients = new ArrayList<>();
     private final PriorityQueue<Call> serving = new PriorityQueue<>(Comparator.comparingLong(call -> call.finish));
     private final ArrayDeque<Call> backlog = new ArrayDeque<>();
     /** Admitted calls, oldest first, which is also the order in which they time out. */
     private final ArrayDeque<Call> awaited = new ArrayDeque<>();
 
-    private final Run run;
+    private final ScenarioRun run;
     private long now;
     private int step;
 
@@ -48,19 +50,17 @@ final class Simulation {
         }
     }
 
-    private Simulation(Setup setup, Scenario scenario, Candidate candidate) {
-        this.setup = setup;
+    private Simulation(Dependency dependency, Scenario scenario, SimulatedLimiter candidate) {
+        this.dependency = dependency;
         this.scenario = scenario;
-        run = new Run(setup, scenario, candidate);
-        SplittableRandom seeds = new SplittableRandom(setup.seed());
+        run = new ScenarioRun(dependency, scenario, candidate);
+        this.candidate = candidate;
+        seeds = new SplittableRandom(dependency.seed());
         random = new Random(seeds.nextLong()); // Its algorithms are specified, so every JDK gives the same run.
-        for (int i = 0; i < scenario.clients(); i++) {
-            clients.add(candidate.create(setup, scenario.clients(), seeds.nextLong(), () -> now));
-        }
     }
 
-    static Run run(Setup setup, Scenario scenario, Candidate candidate) {
-        Simulation simulation = new Simulation(setup, scenario, candidate);
+    static ScenarioRun run(Dependency dependency, Scenario scenario, SimulatedLimiter candidate) {
+        Simulation simulation = new Simulation(dependency, scenario, candidate);
         for (; simulation.step < Scenario.STEPS; simulation.step++) {
             simulation.runStep();
         }
@@ -68,7 +68,11 @@ final class Simulation {
     }
 
     private void runStep() {
-        long end = setup.durationNanos() * (step + 1) / Scenario.STEPS;
+        if (clients.size() < scenario.clients()) {
+            long origin = seeds.nextLong(1L << 60); // Processes share no clock.
+            clients.add(candidate.create(dependency, scenario.clients(), seeds.nextLong(), () -> origin + now));
+        }
+        long end = scenario.stepNanos(dependency) * (step + 1);
         long arrival = nextArrival();
         while (true) {
             startWork();
@@ -91,18 +95,19 @@ final class Simulation {
 
     private long nextArrival() {
         return now
-                + Math.round(-StrictMath.log(1 - random.nextDouble()) * 1e9 / scenario.offeredPerSecond(setup, step));
+                + Math.round(
+                        -StrictMath.log(1 - random.nextDouble()) * 1e9 / scenario.offeredPerSecond(dependency, step));
     }
 
     private long nextTimeout() {
         while (!awaited.isEmpty() && awaited.element().ended) {
             awaited.remove();
         }
-        return awaited.isEmpty() ? Long.MAX_VALUE : awaited.element().start + setup.timeoutNanos();
+        return awaited.isEmpty() ? Long.MAX_VALUE : awaited.element().start + dependency.timeoutNanos();
     }
 
     private void arrive() {
-        long serviceNanos = Math.round(setup.serviceNanos(random.nextGaussian()) * scenario.slowdown(step));
+        long serviceNanos = Math.round(dependency.serviceNanos(random.nextGaussian()) * scenario.slowdown(step));
         run.offered(step, limit());
         clients.get(random.nextInt(clients.size()))
                 .tryAcquire()
@@ -111,7 +116,7 @@ final class Simulation {
                         permit -> {
                             Call call = new Call(permit, now, serviceNanos);
                             awaited.add(call);
-                            if (backlog.size() < BACKLOG_PER_WORKER * setup.workers()) {
+                            if (backlog.size() < BACKLOG_PER_WORKER * dependency.workers()) {
                                 backlog.add(call);
                             }
                         },
@@ -119,7 +124,7 @@ final class Simulation {
     }
 
     private void startWork() {
-        while (!backlog.isEmpty() && serving.size() < scenario.workers(setup, step)) {
+        while (!backlog.isEmpty() && serving.size() < scenario.workers(dependency, step)) {
             Call call = backlog.remove();
             call.finish = now + call.serviceNanos;
             serving.add(call);
@@ -136,7 +141,7 @@ final class Simulation {
 
     private int limit() {
         int sum = 0;
-        for (Candidate.Client client : clients) {
+        for (SimulatedLimiter.Client client : clients) {
             sum += client.limit().getAsInt();
         }
         return sum;

@@ -1,12 +1,14 @@
 package io.slidelog.bench.simulate;
 
+import io.slidelog.bench.page.Entry;
+import io.slidelog.bench.page.Table;
+import io.slidelog.bench.page.Words;
 import io.slidelog.bench.results.Estimate;
 import io.slidelog.internal.Arguments;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
@@ -15,14 +17,14 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs {@link PermitBenchmark} on one thread and on two, a fork of each limiter in turn, since machines drift. */
 public final class Speed {
-    private static final List<Candidate> TIMED = List.of(
-            Candidate.VEGAS,
-            Candidate.GRADIENT2,
-            Candidate.AIMD,
-            Candidate.NETFLIX_VEGAS,
-            Candidate.NETFLIX_VEGAS_WINDOWED,
-            Candidate.NETFLIX_GRADIENT2,
-            Candidate.NETFLIX_AIMD);
+    private static final List<SimulatedLimiter> TIMED = List.of(
+            SimulatedLimiter.VEGAS,
+            SimulatedLimiter.GRADIENT2,
+            SimulatedLimiter.AIMD,
+            SimulatedLimiter.NETFLIX_VEGAS,
+            SimulatedLimiter.NETFLIX_VEGAS_WINDOWED,
+            SimulatedLimiter.NETFLIX_GRADIENT2,
+            SimulatedLimiter.NETFLIX_AIMD);
 
     private final int forks;
 
@@ -57,22 +59,29 @@ public final class Speed {
             }
             rows.addAll(rows(threads, nanos, Runtime.getRuntime().availableProcessors()));
         }
-        console.printf(
-                Locale.ROOT, "%n%-28s %7s %9s %21s%n", "Acquire and complete", "threads", "ns", "x Netflix's fastest");
-        for (Row row : rows) {
-            console.printf(
-                    Locale.ROOT,
-                    "%-28s %7d %9.1f %21.2f  %s%n",
-                    row.limiter,
-                    row.threads,
-                    row.nanos.mean(),
-                    row.ratio,
-                    row.remark);
-        }
+        console.println();
+        console.print(table(rows).terminal());
         return rows;
     }
 
-    static ChainedOptionsBuilder options(Candidate candidate, int threads) {
+    static Table table(List<Row> rows) {
+        return Table.of(rows)
+                .text("Limiter", Row::limiter)
+                .number("Threads", row -> Words.count(row.threads))
+                .number("Acquire and complete", row -> Words.nanos(row.nanos.mean()))
+                .number(
+                        "95% interval",
+                        row -> row.nanos.hasInterval()
+                                ? Words.nanos(row.nanos.low()) + " to " + Words.nanos(row.nanos.high())
+                                : "")
+                .column(
+                        "Over Netflix's fastest",
+                        Table.Kind.NUMBER,
+                        row -> new Entry(Words.times(row.ratio)).noting(row.remark))
+                .build();
+    }
+
+    static ChainedOptionsBuilder options(SimulatedLimiter candidate, int threads) {
         return new OptionsBuilder()
                 .include(PermitBenchmark.class.getName() + (candidate.isNetflix() ? ".netflix" : ".slidelog"))
                 .param("candidate", candidate.name())
@@ -90,7 +99,7 @@ public final class Speed {
     /** From each timed limiter's score in each fork. */
     static List<Row> rows(int threads, double[][] nanos, int cores) {
         Estimate rival = TIMED.stream()
-                .filter(Candidate::isNetflix)
+                .filter(SimulatedLimiter::isNetflix)
                 .map(candidate -> Estimate.of(nanos[TIMED.indexOf(candidate)]))
                 .min(Comparator.comparingDouble(Estimate::mean))
                 .orElseThrow();

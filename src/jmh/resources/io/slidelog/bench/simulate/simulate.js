@@ -1,38 +1,38 @@
 'use strict';
 
 (() => {
-  const {charts, stepSeconds} = page.data;
+  const charts = page.data;
   const scenario = document.getElementById('scenario');
   const drawnAtFirst = ['Vegas (default)', 'Netflix Vegas, windowed', 'Netflix Gradient2, windowed', 'No limit'];
   const boxes = charts[0].series.map(({name}, i) => {
-    const box = page.el('input', {type: 'checkbox', value: name});
+    const id = name.toLowerCase().replace(/\W+/g, '-').replace(/-$/, '');
+    const box = page.el('input', {type: 'checkbox', id, autocomplete: 'off'});
     box.checked = drawnAtFirst.includes(name);
-    box.addEventListener('change', draw);
-    const swatch = page.el('b', {style: `color: ${page.palette[i]}`}, ' \u25A0 ');
-    document.getElementById('limiters').append(page.el('label', {class: 'small'}, box, swatch, name));
+    document.getElementById('limiters').append(page.el('label', {class: 'small'}, box, ' ', page.swatch(page.colorOf(i)), name));
     return box;
   });
 
-  function line(name, values, color, lineStyle, z) {
-    const data = values.map((value, step) => [(step + 0.5) * stepSeconds, value]);
-    return {name, type: 'line', data, color, lineStyle, z, showSymbol: false, connectNulls: true};
-  }
-
   function plot(id, chart, guideName, guide, scale) {
+    function line(name, values, color, lineStyle, z) {
+      const data = values.map((value, step) => [(step + 1) * chart.stepSeconds, value]);
+      return {name, type: 'line', data, color, lineStyle, z, showSymbol: false, connectNulls: true};
+    }
+    const seconds = value => page.number(value, 2) + ' s';
     page.chart(id, () => ({
       grid: {left: 56, right: 20, top: 12, bottom: 28, containLabel: false},
       xAxis: {
         type: 'value',
-        max: guide.length * stepSeconds,
+        max: guide.length * chart.stepSeconds,
         splitLine: {show: false},
         axisLine: {onZero: false},
-        axisLabel: {formatter: seconds => page.number(seconds) + ' s'},
+        axisLabel: {formatter: seconds},
+        axisPointer: {label: {formatter: ({value}) => seconds(value)}},
       },
       yAxis: {...scale, axisLabel: {formatter: value => page.number(value, 1)}},
       series: [
         line(guideName, guide, page.color('ink'), {type: 'dashed', width: 1}, 2),
         ...chart.series
-          .map((series, i) => line(series.name, series[id], page.palette[i], {width: i ? 1.5 : 2.5}, i ? 3 : 4))
+          .map((series, i) => line(series.name, series[id], page.colorOf(i), {width: i ? 1.5 : 2.5}, i ? 3 : 4))
           .filter((series, i) => boxes[i].checked),
       ],
     }));
@@ -46,6 +46,5 @@
     plot('p99', chart, 'Target', chart.p99Target, {type: 'log', logBase: 2});
   }
 
-  scenario.addEventListener('change', draw);
-  draw();
+  page.keep([scenario, ...boxes], draw);
 })();

@@ -1,27 +1,24 @@
 package io.slidelog.bench.simulate;
 
 import io.slidelog.internal.Arguments;
+import java.time.Duration;
 
 /**
- * The simulated dependency: workers behind one FIFO queue, with log-normal service times. A run lasts 6,000 service
- * times and at least 30 s, so that a slow dependency gives a limiter as many calls to learn from as a fast one.
+ * The simulated dependency: workers behind one FIFO queue, with log-normal service times.
  *
  * @param seed decides every arrival and service time
  * @param workers the calls it serves at once
  * @param latencyMillis the mean service time
  * @param spread the standard deviation of the service time's logarithm; zero makes every call take the same time
  */
-public record Setup(long seed, int workers, int latencyMillis, double spread) {
-    static final int MIN_LIMIT = 1;
-    static final int INITIAL_LIMIT = 20;
-    static final int MAX_LIMIT = 1000;
+public record Dependency(long seed, int workers, int latencyMillis, double spread) {
     static final int TIMEOUT_IN_SERVICE_TIMES = 25;
 
     private static final double Z_99 = 2.3263478740408408;
 
     /** Refuses a dependency that the limiters' bounds do not fit, or that would take hours to simulate. */
-    public Setup {
-        Arguments.inRange("--workers", workers, 2, MAX_LIMIT / 2);
+    public Dependency {
+        Arguments.inRange("--workers", workers, 2, 500);
         Arguments.inRange("--latency", latencyMillis, 1, 10_000);
         Arguments.inRange(
                 "the calls a second that --workers and --latency make", workers * 1000L / latencyMillis, 0, 50_000);
@@ -39,14 +36,6 @@ public record Setup(long seed, int workers, int latencyMillis, double spread) {
         return latencyMillis * 1_000_000L;
     }
 
-    long durationNanos() {
-        return Math.max(30_000_000_000L, 6000 * latencyNanos());
-    }
-
-    double stepSeconds() {
-        return (double) durationNanos() / 1e9 / Scenario.STEPS;
-    }
-
     long timeoutNanos() {
         return TIMEOUT_IN_SERVICE_TIMES * latencyNanos();
     }
@@ -58,5 +47,10 @@ public record Setup(long seed, int workers, int latencyMillis, double spread) {
 
     double unloadedP99Nanos() {
         return serviceNanos(Z_99);
+    }
+
+    /** The latency budget of the limiters that take one: 1.5 times the unloaded p99, to the next millisecond. */
+    Duration slowCall() {
+        return Duration.ofMillis((long) Math.ceil(1.5 * unloadedP99Nanos() / 1e6));
     }
 }

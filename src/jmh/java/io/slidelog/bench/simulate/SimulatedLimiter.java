@@ -1,9 +1,5 @@
 package io.slidelog.bench.simulate;
 
-import static io.slidelog.bench.simulate.Setup.INITIAL_LIMIT;
-import static io.slidelog.bench.simulate.Setup.MAX_LIMIT;
-import static io.slidelog.bench.simulate.Setup.MIN_LIMIT;
-
 import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.Limiter;
 import com.netflix.concurrency.limits.limiter.SimpleLimiter;
@@ -11,20 +7,20 @@ import io.slidelog.adaptive.AdaptiveLimiter;
 import io.slidelog.adaptive.Algorithm;
 import io.slidelog.adaptive.Outcome;
 import io.slidelog.adaptive.Permit;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * The limiters that are simulated. All that learn have the same bounds and start, and otherwise their makers' defaults,
- * with two exceptions in favour of those that cannot do without. Both AIMDs are told that a call is too slow at 1.5 times
- * the unloaded p99, and the fixed limit is the one a load test would find. Each of Netflix's runs both as it comes, and in
- * its {@code WindowedLimit}, since neither way is the better everywhere.
+ * The limiters that are simulated. All have their makers' defaults, bounds included, with two exceptions in their
+ * favour. Those that take a slow-call threshold are given {@link Dependency#slowCall}, and the fixed limit is the one a
+ * load test would find. Each of Netflix's runs both as it comes and in its {@code WindowedLimit}, since neither way is
+ * the better everywhere.
  */
-enum Candidate {
+enum SimulatedLimiter {
     VEGAS("Vegas (default)"),
+    VEGAS_SLOW_CALL("Vegas with slowCall"),
     GRADIENT2("Gradient2"),
     AIMD("AIMD"),
     FIXED("Fixed"),
@@ -41,7 +37,7 @@ enum Candidate {
     /** One client's limiter. A limit of zero means none. */
     record Client(Supplier<Optional<Permit>> tryAcquire, IntSupplier limit) {}
 
-    Candidate(String label) {
+    SimulatedLimiter(String label) {
         this.label = label;
     }
 
@@ -54,22 +50,21 @@ enum Candidate {
     }
 
     /** Makes the limiter of one of {@code clients}. */
-    Client create(Setup setup, int clients, long seed, LongSupplier clock) {
-        Duration slow = Duration.ofNanos(Math.round(1.5 * setup.unloadedP99Nanos()));
-        int tested = (int) Math.ceil(1.25 * setup.workers() / clients);
-        AdaptiveLimiter.Builder ours =
-                AdaptiveLimiter.builder().limits(MIN_LIMIT, this == FIXED ? tested : INITIAL_LIMIT, MAX_LIMIT);
+    Client create(Dependency dependency, int clients, long seed, LongSupplier clock) {
+        int tested = (int) Math.ceil(1.25 * dependency.workers() / clients);
+        AdaptiveLimiter.Builder ours = AdaptiveLimiter.builder();
         return switch (this) {
             case VEGAS -> client(ours, clock);
+            case VEGAS_SLOW_CALL -> client(ours.slowCall(dependency.slowCall()), clock);
             case GRADIENT2 -> client(ours.algorithm(Algorithm.GRADIENT2), clock);
-            case AIMD -> client(ours.algorithm(Algorithm.AIMD).slowCall(slow), clock);
-            case FIXED -> client(ours.algorithm(Algorithm.FIXED), clock);
+            case AIMD -> client(ours.algorithm(Algorithm.AIMD).slowCall(dependency.slowCall()), clock);
+            case FIXED -> client(ours.algorithm(Algorithm.FIXED).limits(tested, tested, tested), clock);
             case NETFLIX_VEGAS -> client(Netflix.seededVegas(seed), clock);
             case NETFLIX_VEGAS_WINDOWED -> client(Netflix.windowed(Netflix.seededVegas(seed)), clock);
             case NETFLIX_GRADIENT2 -> client(Netflix.gradient2(), clock);
             case NETFLIX_GRADIENT2_WINDOWED -> client(Netflix.windowed(Netflix.gradient2()), clock);
-            case NETFLIX_AIMD -> client(Netflix.aimd(slow), clock);
-            case NETFLIX_AIMD_WINDOWED -> client(Netflix.windowed(Netflix.aimd(slow)), clock);
+            case NETFLIX_AIMD -> client(Netflix.aimd(dependency.slowCall()), clock);
+            case NETFLIX_AIMD_WINDOWED -> client(Netflix.windowed(Netflix.aimd(dependency.slowCall())), clock);
             case NONE -> new Client(() -> Optional.of(outcome -> true), () -> 0);
         };
     }
@@ -82,7 +77,7 @@ enum Candidate {
     private static Client client(Limit limit, LongSupplier clock) {
         SimpleLimiter<Void> limiter =
                 SimpleLimiter.newBuilder().limit(limit).nanoClock(clock).build();
-        return new Client(() -> limiter.acquire(null).map(Candidate::permit), limiter::getLimit);
+        return new Client(() -> limiter.acquire(null).map(SimulatedLimiter::permit), limiter::getLimit);
     }
 
     private static Permit permit(Limiter.Listener listener) {

@@ -7,13 +7,10 @@ import java.util.Map;
 import org.HdrHistogram.Histogram;
 
 /** What one candidate did in one scenario, step by step. A call that timed out has the time-out as its latency. */
-final class Run {
-    static final double GOODPUT_TARGET = 0.9;
-    static final double P99_TARGET = 2;
-
-    private final Setup setup;
+final class ScenarioRun {
+    private final Dependency dependency;
     private final Scenario scenario;
-    private final Candidate candidate;
+    private final SimulatedLimiter candidate;
     private final long[] offered = new long[STEPS];
     private final long[] rejected = new long[STEPS];
     private final long[] succeeded = new long[STEPS];
@@ -24,28 +21,8 @@ final class Run {
 
     private final Map<Scenario.Phase, Histogram> phaseLatencies = new HashMap<>();
 
-    /**
-     * A phase in three ratios.
-     *
-     * @param goodput successes over the capacity, or over the calls offered if those are fewer
-     * @param p99 the p99 of admitted calls over the unloaded p99
-     * @param rejected the share of the calls offered
-     */
-    record Score(double goodput, double p99, double rejected) {
-        boolean meetsTarget() {
-            return goodput >= GOODPUT_TARGET && p99 <= P99_TARGET;
-        }
-
-        /** Whether it is ahead by a point of goodput or a twentieth of p99, and not behind by as much in the other. */
-        boolean beats(Score other) {
-            return goodput >= other.goodput - 0.01
-                    && p99 <= 1.05 * other.p99
-                    && (goodput >= other.goodput + 0.01 || p99 <= 0.95 * other.p99);
-        }
-    }
-
-    Run(Setup setup, Scenario scenario, Candidate candidate) {
-        this.setup = setup;
+    ScenarioRun(Dependency dependency, Scenario scenario, SimulatedLimiter candidate) {
+        this.dependency = dependency;
         this.scenario = scenario;
         this.candidate = candidate;
     }
@@ -77,7 +54,7 @@ final class Run {
         stepLatencies.reset();
     }
 
-    Candidate candidate() {
+    SimulatedLimiter candidate() {
         return candidate;
     }
 
@@ -87,7 +64,7 @@ final class Run {
     }
 
     double goodputPerSecond(int step) {
-        return (double) succeeded[step] / setup.stepSeconds();
+        return (double) succeeded[step] / scenario.stepSeconds(dependency);
     }
 
     /** NaN if no call ended. */
@@ -104,7 +81,7 @@ final class Run {
             calls += (double) offered[step];
             refused += (double) rejected[step];
             successes += (double) succeeded[step];
-            capacity += scenario.capacityPerSecond(setup, step) * setup.stepSeconds();
+            capacity += scenario.capacityPerSecond(dependency, step) * scenario.stepSeconds(dependency);
         }
         return new Score(successes / Math.min(calls, capacity), p99(latencies(phase)), refused / calls);
     }
@@ -114,7 +91,7 @@ final class Run {
     }
 
     private double unloadedP99Nanos(int step) {
-        return setup.unloadedP99Nanos() * scenario.slowdown(step);
+        return dependency.unloadedP99Nanos() * scenario.slowdown(step);
     }
 
     private static double p99(Histogram latencies) {
