@@ -55,7 +55,7 @@ public final class SimulationReport {
     /** Prints a table for each scenario, and which algorithm to take. */
     public void print(PrintWriter console) {
         console.println("Goodput is a share of what was attainable, and p99 a multiple of the unloaded p99.");
-        console.println("The target is 90% and 2x.");
+        console.println("The target is nine tenths of that goodput, within twice that p99.");
         runs.forEach((scenario, all) -> {
             Table.Builder<ScenarioRun> table = byLimiter(all).caption(scenario.title());
             scenario.phases()
