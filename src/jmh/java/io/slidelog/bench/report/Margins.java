@@ -80,7 +80,7 @@ record Margins(Table table, String disagreement, String help) {
 
     private static Entry margin(Figures figures, String pick, Optional<Timed> rival) {
         if (rival.isEmpty()) {
-            return new Entry("none timed", Tone.MUTED);
+            return new Entry("none", Tone.MUTED);
         }
         Timed other = rival.get();
         return figures.timed(pick, other.cell())

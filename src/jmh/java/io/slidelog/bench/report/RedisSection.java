@@ -23,7 +23,7 @@ final class RedisSection {
                 "Redis",
                 "The cost of one quota shared by many processes, here on Redis " + redis.version()
                         + " on the same machine. A real network adds its round trips. " + Redis.BASELINE
-                        + " is a script that does nothing, so no limiter can be faster. The 95% intervals are across"
+                        + " is a script that does nothing, and shows what the round trip costs. The 95% intervals are across"
                         + " the rounds of one JVM start.",
                 List.of(table(redis)));
     }

@@ -20,7 +20,7 @@
     all('[data-part]').forEach(element => element.hidden = !shown.includes(element.dataset.part));
     pick = document.querySelector(':not([hidden]) > .answer').dataset.pick;
     all('[data-needs-pick]').forEach(element => element.hidden = !pick);
-    all('tbody tr').forEach(row => row.classList.toggle('pick', nameOf(row) === pick));
+    all('section:not(#redis) tbody tr').forEach(row => row.classList.toggle('pick', nameOf(row) === pick));
     all('.copy').forEach(button => button.textContent = 'Copy');
     showMemory(clients.validity.valid ? Number(clients.value) : NaN, allowance);
   }
