@@ -142,6 +142,9 @@ class ReplayCommandTest {
             examples/access.log --limit 1/s --forwarded 0            | --forwarded must be
             examples/access.log --limit 1/s --ipv6-prefix 129        | from 1 to 128
             examples/access.log --limit 1/m --out examples/access.log | name another folder
+            examples/access.log --limit 1/s --log-format nginx       | --log-format must be one of common
+            examples/access.log --limit 1/s --rules pom.xml          | either --limit
+            examples/access.log --rules .gitignore                   | .gitignore
             examples/missing.log --limit 1/s                         | no such file
             LICENSE --limit 1/s                                      | JSON Lines from nginx
             """)
@@ -156,12 +159,24 @@ class ReplayCommandTest {
         Path page = folder.resolve("index.html");
         replay(EXAMPLE, "--limit", "7/m", "--out", folder.toString());
         replay(EXAMPLE, "--limit", "8/m", "--out", folder.toString());
-        assertThat(Files.readString(page)).contains("refused at 8/60s");
+        assertThat(Files.readString(page)).contains("refused at 8 a minute", "refused in access.log");
 
         Files.writeString(page, "mine");
         assertThat(replay(EXAMPLE, "--limit", "8/m", "--out", folder.toString()).err)
                 .contains("would be lost");
         assertThat(page).hasContent("mine");
+    }
+
+    @Test
+    void theOutputEndsWithRulesThatSpareWhomTheyPromise() throws IOException {
+        String out = replay(EXAMPLE, "--limit", "100/1h", "--out", folder.toString()).out;
+        assertThat(out).contains("100/1h").doesNotContain("3600s");
+        Path yaml = Files.writeString(folder.resolve("application.yml"), out.substring(out.indexOf("\n# ")));
+        JsonNode rules = replay(EXAMPLE, "--rules", yaml.toString(), "--format", "json").json();
+        assertThat(rules).hasSize(1);
+        assertThat(rules.get(0).get("rule").asText()).isEqualTo("default");
+        // Three of 319 are past the limit, and a service also sees the crawler's network as one client.
+        assertThat(rules.get(0).get("refusedClients").asInt()).isEqualTo(4);
     }
 
     @Test

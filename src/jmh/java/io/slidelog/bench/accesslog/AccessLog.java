@@ -114,11 +114,16 @@ public final class AccessLog {
             return new LogReader(options, details, LogReader.MAX_REQUESTS).read(files, standardInput);
         } catch (OutOfMemoryError e) {
             // Nothing of the reader is reachable from here, so there is room again.
-            throw new IOException(
-                    "the log does not fit in a heap of " + (Runtime.getRuntime().maxMemory() >> 20)
-                            + " MB: allow 1 GB for every ten million lines, as in java -Xmx4g -jar ...",
-                    e);
+            throw tooLarge(e);
         }
+    }
+
+    /** Says what to do about a log that filled the heap. */
+    public static IOException tooLarge(OutOfMemoryError cause) {
+        return new IOException(
+                "the log does not fit in a heap of " + (Runtime.getRuntime().maxMemory() >> 20)
+                        + " MB: allow 1 GB for every ten million lines, as in java -Xmx4g -jar ...",
+                cause);
     }
 
     /** The number of requests; at least one. */

@@ -199,6 +199,8 @@ final class CommonLogFormat implements LineFormat {
                     && parts.usual > 0
                     && UPSTREAM.matcher(quoted).matches();
             return ClientNames.endsInAddress(quoted) && !upstream ? quoted : "";
+        } else if (field.equals(LogField.PATH) || field.equals(LogField.METHOD)) {
+            return "";
         } else if (field.equals(LogField.REQUEST)) {
             return parts.quoted(parts.request());
         } else if (field.equals(LogField.AGENT)) {

@@ -2,21 +2,30 @@ package io.slidelog.bench.replay;
 
 import io.slidelog.Limit;
 import io.slidelog.bench.accesslog.AccessLog;
+import io.slidelog.bench.accesslog.LogField;
+import io.slidelog.bench.accesslog.LogOptions;
 import io.slidelog.internal.Arguments;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** What each of several limits would have done to one log. */
+/** What each of several limits, or a service's rules, would have done to one log. */
 public final class Replay {
-    private static final int MAX_LIMITS = 12;
-    private static final int MAX_TOP = 100_000;
+    /** What the page shows of a refused client's requests. */
+    public static final AccessLog.Details FOR_PAGE = new AccessLog.Details(List.of(LogField.PATH, LogField.AGENT), false);
 
     /** The page has room for more clients than a terminal has. */
-    private static final int ON_PAGE = 100;
+    static final int ON_PAGE = 100;
+
+    private static final int MAX_LIMITS = 12;
+    private static final int MAX_TOP = 100_000;
 
     /**
      * What to find out. Apart from the log, so that a bad request fails before a long read.
@@ -34,37 +43,69 @@ public final class Replay {
     }
 
     final AccessLog log;
-    final Timeline timeline;
-    final List<Outcome> outcomes;
+    final LogTimeline timeline;
     final int top;
 
-    private Replay(AccessLog log, Timeline timeline, List<Outcome> outcomes, int top) {
+    /** One of these two is empty. */
+    final List<LimitTrial> limits = new ArrayList<>();
+
+    final List<RuleTrial> rules = new ArrayList<>();
+    private final List<String> notes;
+
+    private Replay(AccessLog log, int top) {
         this.log = log;
-        this.timeline = timeline;
-        this.outcomes = outcomes;
         this.top = top;
+        timeline = LogTimeline.of(log);
+        notes = new ArrayList<>(log.reading().notes());
     }
 
-    /** Replays the log against every limit, by the exact rule, a token bucket and a fixed window. */
+    /** Replays the log against every limit, by the exact rule and by the cheaper ones. */
     public static Replay of(AccessLog log, Question question) {
-        return of(log, question, Shard.CLIENTS);
+        return of(log, question, Traffic.CLIENTS_PER_SHARD);
     }
 
     static Replay of(AccessLog log, Question question, int clientsPerShard) {
-        Timeline timeline = Timeline.of(log);
-        List<Shard> shards = Shard.split(log, clientsPerShard);
-        List<Outcome> outcomes = new ArrayList<>();
-        for (Limit limit : question.limits()) {
-            Tally tally = new Tally(limit, timeline, Math.max(question.top(), ON_PAGE));
-            shards.forEach(tally::add);
-            outcomes.add(tally.outcome());
+        Replay replay = new Replay(log, question.top());
+        List<Traffic> shards = Traffic.shards(log, clientsPerShard);
+        question.limits().forEach(limit -> replay.limits.add(LimitTrial.of(limit, shards, replay.blank())));
+        replay.noteCoarseClock(question.limits().stream());
+        return replay;
+    }
+
+    /** Reads a log, and replays it against a service's rules, all at once. */
+    public static Replay of(RulesFile file, List<Path> logs, LogOptions options, InputStream standardInput, int top)
+            throws IOException {
+        Arguments.inRange("top", top, 0, MAX_TOP);
+        RuleReplay rules = RuleReplay.read(file, logs, options, standardInput);
+        Replay replay = new Replay(rules.log(), top);
+        replay.rules.addAll(rules.run(replay::blank));
+        replay.notes.addAll(rules.notes());
+        replay.rules.forEach(trial ->
+                trial.lacks().forEach(lack -> replay.notes.add("Rule " + trial.rule().name() + ": " + lack + ".")));
+        replay.noteCoarseClock(replay.rules.stream().flatMap(trial -> trial.rule().limits().stream()));
+        return replay;
+    }
+
+    private Refusals blank() {
+        return new Refusals(timeline, Math.max(top, ON_PAGE));
+    }
+
+    private void noteCoarseClock(Stream<Limit> tried) {
+        if (tried.map(Limit::window).anyMatch(window -> window.getNano() != 0 || window.compareTo(Duration.ofSeconds(5)) < 0)
+                && IntStream.range(0, log.requests()).allMatch(i -> log.epochNanos(i) % 1_000_000_000 == 0)) {
+            notes.add("The log counts whole seconds, which is coarse for so short a window: the requests of one"
+                    + " second are replayed at one instant.");
         }
-        return new Replay(log, timeline, outcomes, question.top());
     }
 
     /** The report for a terminal, in printable ASCII. */
     public String text() {
         return new ReplayText(this).render();
+    }
+
+    /** The suggested limit as a service's YAML; empty if rules were tried. */
+    public String suggestion(LogOptions options) {
+        return limits.isEmpty() ? "" : ReplayText.yaml(limits.get(0), options);
     }
 
     /** One JSON object for a single limit, or else an array of them. */
@@ -82,18 +123,24 @@ public final class Replay {
         return ReplayPage.isPage(file);
     }
 
+    /** How the log was read. */
+    public AccessLog.Reading reading() {
+        return log.reading();
+    }
+
     /** What the user should know before trusting the figures. */
     public List<String> notes() {
-        List<String> notes = new ArrayList<>(log.reading().notes());
-        boolean needsFineClock = outcomes.stream()
-                .map(outcome -> outcome.limit().window())
-                .anyMatch(window -> window.getNano() != 0 || window.getSeconds() < 5);
-        if (needsFineClock
-                && IntStream.range(0, log.requests()).allMatch(i -> log.epochNanos(i) % 1_000_000_000 == 0)) {
-            notes.add("The log counts whole seconds, which is coarse for so short a window: the requests of one"
-                    + " second are replayed at one instant.");
-        }
-        return notes;
+        return List.copyOf(notes);
+    }
+
+    List<? extends ReplayTrial> trials() {
+        return rules.isEmpty() ? limits : rules;
+    }
+
+    /** The first limit with each window. */
+    List<LimitTrial> windows() {
+        var seen = new HashSet<Duration>();
+        return limits.stream().filter(trial -> seen.add(trial.limit().window())).toList();
     }
 
     Instant from() {

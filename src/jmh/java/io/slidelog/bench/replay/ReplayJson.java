@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.slidelog.Limit;
 import java.io.IOException;
 import java.util.List;
 
@@ -20,30 +21,43 @@ final class ReplayJson {
 
     static String render(Replay replay) throws IOException {
         List<ObjectNode> objects =
-                replay.outcomes.stream().map(outcome -> object(replay, outcome)).toList();
-        return JSON.writerWithDefaultPrettyPrinter().writeValueAsString(objects.size() == 1 ? objects.get(0) : objects);
+                replay.trials().stream().map(trial -> object(replay, trial)).toList();
+        return JSON.writerWithDefaultPrettyPrinter()
+                .writeValueAsString(replay.limits.size() == 1 ? objects.get(0) : objects);
     }
 
-    private static ObjectNode object(Replay replay, Outcome outcome) {
-        ObjectNode object = JSON.createObjectNode()
-                .put("formatVersion", FORMAT_VERSION)
-                .put("limit", outcome.limit().toString())
-                .put("requests", replay.log.requests())
-                .put("clients", replay.log.clients())
+    private static ObjectNode object(Replay replay, ReplayTrial trial) {
+        Refusals refusals = trial.refusals();
+        ObjectNode object = JSON.createObjectNode().put("formatVersion", FORMAT_VERSION);
+        if (trial instanceof RuleTrial rule) {
+            List<String> limits = rule.rule().limits().stream().map(Limit::toString).toList();
+            object.put("rule", rule.rule().name())
+                    .put("limit", limits.get(0))
+                    .putPOJO("limits", limits)
+                    .put("dryRun", rule.rule().dryRun())
+                    .put("withoutKey", rule.withoutKey())
+                    .putPOJO("lacks", rule.lacks());
+        } else if (trial instanceof LimitTrial limit) {
+            object.put("limit", limit.limit().toString());
+        }
+        object.put("requests", refusals.requests())
+                .put("clients", refusals.clients())
                 .put("skippedLines", replay.log.reading().skippedLines())
                 .put("from", replay.from().toString())
                 .put("to", replay.to().toString())
-                .put("admitted", outcome.exact().admitted())
-                .put("refused", outcome.exact().refused())
-                .put("refusedClients", outcome.exact().refusedClients());
+                .put("admitted", refusals.admitted())
+                .put("refused", refusals.refused())
+                .put("refusedClients", refusals.refusedClients());
         replay.log.reading().firstSkipped().ifPresent(first -> object.put("firstSkipped", first));
-        object.putObject("smallestLimit")
-                .put("spares99", outcome.smallestSparing(990))
-                .put("spares999", outcome.smallestSparing(999))
-                .put("sparesAll", outcome.smallestSparing(1000));
-        object.putPOJO("rules", outcome.rules());
+        if (trial instanceof LimitTrial limit) {
+            object.putObject("smallestLimit")
+                    .put("spares99", limit.smallestSparing(990).permits())
+                    .put("spares999", limit.smallestSparing(999).permits())
+                    .put("sparesAll", limit.smallestSparing(1000).permits());
+            object.putPOJO("rules", limit.algorithms());
+        }
         ArrayNode clients = object.putArray("mostRefused");
-        outcome.mostRefused(replay.top)
+        refusals.mostRefused(replay.top)
                 .forEach(client -> clients.addObject()
                         .put("client", client.name())
                         .put("requests", client.requests())
@@ -54,8 +68,8 @@ final class ReplayJson {
         object.putObject("timeline")
                 .put("start", replay.timeline.start(0).toString())
                 .put("stepSeconds", replay.timeline.stepSeconds())
-                .putPOJO("requests", replay.timeline.requests())
-                .putPOJO("refused", outcome.refusedByPeriod());
+                .putPOJO("requests", refusals.requestsByPeriod())
+                .putPOJO("refused", refusals.refusedByPeriod());
         return object;
     }
 }

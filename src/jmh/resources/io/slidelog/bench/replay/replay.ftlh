@@ -1,74 +1,87 @@
-<#macro table of id>
-<div class="scroll"><table id="${id}">
-<thead><tr><#list of.heads as head><th scope="col"<#if head?index gte of.labels> class="num"</#if>>${head}</th></#list></tr></thead>
-<tbody>
-<#list of.rows as row>
-<tr><#list row as cell><td<#if cell?index gte of.labels> class="num"</#if>>${cell}</td></#list></tr>
-</#list>
-</tbody>
-</table></div>
-</#macro>
 <style>
-#rules td, #sparing td { white-space: nowrap; }
-#rules th { min-width: 7em; }
-#rules td:first-child, #sparing td { font-weight: 600; }
-#rules tbody tr:not(:nth-child(3n)) td { border-bottom: 0; }
-#rules tbody tr:not(:nth-child(3n+1)) td { color: var(--muted); padding-top: 0; }
-#sparing td { font-size: clamp(14px, 3.5vw, 20px); }
+h1 { overflow-wrap: anywhere; }
+#sparing td { font-weight: 600; white-space: normal; }
+#sparing tbody th { min-width: 0; white-space: nowrap; }
+#tried { font-size: 17px; min-height: 1.5em; }
+#permits { width: 9em; }
+#portrait .chart { height: 220px; }
+#portrait tbody th { position: static; max-width: none; }
+#portrait { margin-top: 22px; }
+#portrait td { vertical-align: top; }
 .clients .scroll { max-height: 480px; overflow-y: auto; }
-.clients thead th { position: sticky; top: 0; background: var(--card); }
-.clients td:first-child { min-width: 11em; overflow-wrap: anywhere; unicode-bidi: isolate; }
+.clients [data-trial] thead th { position: sticky; top: 0; z-index: 1; background: var(--card); }
+.clients [data-trial] thead tr:last-child th:first-child { z-index: 2; }
+.clients [data-trial] tbody tr { cursor: pointer; }
+.clients tr[aria-current] > * { background: var(--accent-soft); }
 </style>
-<p class="muted">${log.from} to ${log.to}. All times are UTC. Read as: ${log.formats}.</p>
+<p class="muted">${log.span}. All times are UTC.</p>
+<details class="muted" id="reading"><summary>Read as: ${log.formats}</summary>
+<#list samples as sample><pre>${sample.line}</pre><p>${sample.taken}</p></#list>
+</details>
 <#if log.firstSkipped?has_content>
 <p class="note warn" id="skipped">Skipped ${log.skipped}. The first is <code>${log.firstSkipped}</code></p>
 </#if>
 <#list notes as note><p class="note warn">${note}</p></#list>
 
 <section>
-<h2>What each limit would have done</h2>
+<h2>What each ${byRules?then('rule', 'limit')} would have done</h2>
 <div class="stats">
-<div><b id="requests">${log.requests}</b>requests</div>
-<div><b id="clients">${log.clients}</b>clients</div>
-<#list limits as each><div><b>${each.refusedClients}</b>clients refused at ${each.limit}</div></#list>
+<div><b id="requests">${log.requests}</b>${log.requestsNoun}</div>
+<div><b id="clients">${log.clients}</b>${log.clientsNoun}</div>
+<#list trials as trial><div><b>${trial.refusedClients}</b>${trial.noun} refused ${trial.name}</div></#list>
 </div>
-<@table of=rules id="rules"/>
+<@page.table of=outcomes id="rules"/>
+<#if byRules>
+<p class="muted small">A rule judges the requests that it matches, and that no earlier rule refused. A rule in a dry run
+counts its refusals, and lets the requests pass.</p>
+<#else>
 <p class="muted small"><b>Most in a window</b> is the most that one client got through in any one window, and
-<b>clients over</b> are those that got more than the limit through. The exact rule never allows that. A token bucket
-(with a burst equal to the limit) and a fixed window keep less per client, and may let nearly twice the limit through.</p>
+<b>clients over</b> are those that got more than the limit through. The exact rule never allows that, and nor does the
+sliding counter, which refuses a little early instead. A token bucket (with a burst equal to the limit) and a fixed window
+may let nearly twice the limit through. Everything below is by the exact rule.</p>
+</#if>
 </section>
 
+<#if !byRules>
 <section>
 <h2>The smallest limit that never refuses</h2>
-<@table of=sparing id="sparing"/>
-<p class="muted small">By the exact rule. The curve is the share of clients that any other limit would refuse.</p>
-<div class="chart" id="curve" role="img" aria-label="Clients refused at each limit"></div>
+<@page.table of=sparing id="sparing"/>
+<h3>Try any limit</h3>
+<div class="controls">
+<label>Requests <input id="permits" type="number" min="1" step="1" inputmode="numeric"></label>
+<label>Window <select id="window"></select></label>
+</div>
+<p id="tried" role="status"></p>
+<div class="chart" id="curve" aria-label="The share of clients refused at each limit"></div>
 </section>
+</#if>
 
 <section>
 <h2>When</h2>
-<p class="muted small">Requests, and refusals by the exact rule, in periods of ${period}.</p>
-<div class="chart" id="timeline" role="img" aria-label="Requests and refusals over time"></div>
+<p class="muted small">Requests and refusals in periods of ${log.period}.</p>
+<div class="chart" id="timeline" aria-label="Requests and refusals over time"></div>
 </section>
 
 <section class="clients">
 <h2>Who</h2>
-<#if limits?size gt 1>
-<div class="controls"><label>Limit <select id="limit">
-<#list limits as each><option value="${each?index}">${each.limit}</option></#list>
+<div class="controls"<#if trials?size == 1> hidden</#if>><label>Refused <select id="limit">
+<#list trials as trial><option value="${trial?index}">${trial.name}</option></#list>
 </select></label></div>
-</#if>
-<#list limits as each>
-<div data-limit="${each?index}"<#if !each?is_first> hidden</#if>>
-<#if each.anyRefused>
-<p>At ${each.limit} the exact rule refuses ${each.refused} of the requests and ${each.refusedClients} of the clients.
-<#if !each.allListed>These are the ${each.clients.rows?size} refused most; <code>--top</code> lists more.</#if>
-A client's peak is the most it sent in one window, and so the smallest limit that spares it.</p>
-<@table of=each.clients id="clients-${each?index}"/>
-<#else>
-<p>Nobody is refused at ${each.limit}.</p>
+<#list trials as trial>
+<div data-trial="${trial?index}"<#if !trial?is_first> hidden</#if>>
+<p>${trial.sentence}
+<#if !trial.allListed>These are the ${trial.clients.rows?size} refused most; <code>--top</code> lists more.</#if>
+<#if trial.clients.rows?has_content>
+A client's peak is the most it sent in one window<#if byRules> of the rule's first limit<#else>, and so the smallest limit that spares it</#if>.</p>
+<@page.table of=trial.clients id="clients-${trial?index}"/>
+<#else></p>
 </#if>
 </div>
 </#list>
+<div id="portrait">
+<div class="controls"><label>A closer look at <select id="client"></select></label></div>
+<div class="chart" id="client-timeline" aria-label="This client's requests and refusals over time"></div>
+<div class="columns"><div id="paths"></div><div id="agents"></div></div>
+</div>
 <p class="muted small">A replay cannot know what a refused client would have done next: retried, slowed down or left.</p>
 </section>

@@ -1,66 +1,125 @@
 'use strict';
 
-const {timeline, clients, limits} = page.data;
-const colorOf = index => page.palette[(index + 1) % page.palette.length];
-const windowOf = limit => limit.limit.split('/')[1];
+const {timeline, requests, clients, trials, windows} = page.data;
+const {el, count, number} = page;
+const byId = id => document.getElementById(id);
 
-/** The clients whose peak is above so many permits. */
-const refusedAt = (limit, permits) =>
-  Object.entries(limit.clientsByPeak).reduce((sum, [peak, count]) => sum + (Number(peak) > permits ? count : 0), 0);
-
-/** The choice lies in the last percent, so the axis is logarithmic. Its foot, below one client's share, stands for none. */
-const NONE = 10 ** (Math.ceil(Math.log10(100 / clients)) - 1);
-const point = (permits, refused) => [permits, Math.max(NONE, 100 * refused / clients), refused];
-
-/** A step for each peak. */
-function steps(limit) {
-  let refused = clients;
-  return Object.entries({1: 0, ...limit.clientsByPeak}).map(([peak, count]) => {
-    refused -= count;
-    return point(Number(peak), refused);
-  });
-}
-
-page.chart('curve', () => {
-  const perWindow = limits.filter((limit, i) => limits.findIndex(other => windowOf(other) === windowOf(limit)) === i);
-  const curves = perWindow.map(limit => ({
-    name: 'per ' + windowOf(limit), type: 'line', step: 'end', showSymbol: false, data: steps(limit),
-  }));
-  const marks = limits.map(limit => ({
-    name: 'per ' + windowOf(limit), type: 'scatter', symbolSize: 10, z: 3, color: page.color('ink'),
-    label: {show: true, position: 'top', formatter: () => limit.limit, color: page.color('ink'), backgroundColor: page.color('card')},
-    labelLayout: {hideOverlap: true},
-    data: [point(limit.permits, refusedAt(limit, limit.permits))],
-  }));
-  return {
-    legend: {type: 'scroll'},
-    tooltip: {
-      formatter: points => [...new Set(points.map(({seriesName, value}) =>
-        `${page.number(value[0])} ${seriesName}: ${page.number(value[2])} clients refused`))].join('\n'),
-    },
-    xAxis: {type: 'log', min: 1, name: 'permits per window', nameLocation: 'middle', nameGap: 28},
-    yAxis: {type: 'log', min: NONE, max: 100, axisLabel: {formatter: share => share < 2 * NONE ? 'none' : page.number(share, 8) + '%'}},
-    series: [...curves, ...marks],
-  };
-});
-
-page.chart('timeline', () => {
-  const overTime = counts => counts.map((count, i) => [1000 * (timeline.startSeconds + i * timeline.stepSeconds), count]);
-  const line = {type: 'line', showSymbol: timeline.requests.length < 30, symbol: 'circle', lineStyle: {width: 1.5}};
-  return {
-    legend: {type: 'scroll'},
+/** Requests in grey, and over them each series of refusals. */
+function overTime(id, all, refusals) {
+  const points = counts => counts.map((each, i) => [1000 * (timeline.startSeconds + i * timeline.stepSeconds), each]);
+  const line = {type: 'line', showSymbol: timeline.periods < 30, symbol: 'circle', lineStyle: {width: 1.5}};
+  page.chart(id, () => ({
+    legend: {},
     xAxis: {type: 'time', splitLine: {show: false}},
     yAxis: {minInterval: 1},
     series: [
-      {...line, name: 'requests', color: page.color('bar'), areaStyle: {opacity: 0.25}, data: overTime(timeline.requests)},
-      ...limits.map((limit, i) => ({...line, name: 'refused at ' + limit.limit, color: colorOf(i), data: overTime(limit.refused)})),
+      {...line, name: 'requests', color: page.color('bar'), areaStyle: {opacity: 0.25}, data: points(all)},
+      ...refusals.map(({name, color, counts}) => ({...line, name, color, data: points(counts)})),
     ],
-  };
-});
-
-const choice = document.getElementById('limit');
-if (choice) {
-  const show = () => document.querySelectorAll('[data-limit]').forEach(part => part.hidden = part.dataset.limit !== choice.value);
-  choice.addEventListener('change', show);
-  addEventListener('pageshow', show);
+  }));
 }
+
+/** The clients whose peak is above so many permits. */
+const clientsRefused = (window, permits) =>
+  Object.entries(window.clientsByPeak).reduce((sum, [peak, each]) => sum + (Number(peak) > permits ? each : 0), 0);
+
+/** What a limit does. A higher one never refuses more, so one that was not counted lies between its neighbours. */
+function verdict(window, permits) {
+  const limit = `${number(permits)} ${window.per}`;
+  const refused = clientsRefused(window, permits);
+  if (refused === 0) {
+    return `${limit} refuses nobody.`;
+  }
+  const counted = Object.keys(window.refusedByPermits).map(Number);
+  const most = window.refusedByPermits[counted.findLast(each => each <= permits)];
+  const least = Math.max(refused, window.refusedByPermits[counted.find(each => each >= permits)]);
+  const range = least === most ? count(most, 'request') : `between ${number(least)} and ${number(most)} requests`;
+  return `${limit} refuses ${range} of ${count(refused, 'client')}.`;
+}
+
+/** The choice lies in the last percent, so the axis is logarithmic. Its foot, below one client's share, stands for none. */
+function drawCurve(window, tried) {
+  const none = 10 ** (Math.ceil(Math.log10(100 / clients)) - 1);
+  const point = (permits, refused) => [permits, Math.max(none, 100 * refused / clients)];
+  let refused = clients;
+  const marked = [...new Set([...window.asked, ...tried])];
+  const stops = {1: 0, ...Object.fromEntries(marked.map(permits => [permits, 0])), ...window.clientsByPeak};
+  const steps = Object.entries(stops).map(([peak, each]) => point(Number(peak), refused -= each));
+  page.chart('curve', () => ({
+    tooltip: {formatter: points => verdict(window, [points].flat()[0].value[0])},
+    xAxis: {type: 'log', min: 1, name: 'requests ' + window.per, nameLocation: 'middle', nameGap: 28},
+    yAxis: {
+      type: 'log', min: none, max: 100, name: 'clients refused', nameTextStyle: {align: 'left'},
+      axisLabel: {formatter: share => share < 2 * none ? 'none' : number(share, 8) + '%'},
+    },
+    grid: {top: 36},
+    series: [
+      {name: 'clients refused', type: 'line', step: 'end', showSymbol: false, data: steps},
+      {
+        name: 'tried', type: 'scatter', symbolSize: 10, z: 3, color: page.color('ink'),
+        label: {show: true, position: 'right', offset: [0, -10], formatter: ({value}) => number(value[0]), color: page.color('ink')},
+        data: marked.map(permits => point(permits, clientsRefused(window, permits))),
+      },
+    ],
+  }));
+}
+
+function offerLimits() {
+  byId('window').append(...windows.map((window, i) => el('option', {value: i}, window.per)));
+  byId('permits').value = windows[0].asked[0];
+  page.keep([byId('permits'), byId('window')], () => {
+    const window = windows[byId('window').value];
+    const permits = Number(byId('permits').value);
+    const valid = Number.isInteger(permits) && permits >= 1 && permits < 2 ** 31;
+    byId('tried').textContent = valid ? verdict(window, permits) : 'Type a whole number from 1 to 2,147,483,647.';
+    drawCurve(window, valid ? [permits] : []);
+  });
+}
+
+function frequent(id, noun, {most, distinct}) {
+  const title = distinct > most.length ? `The ${most.length} most frequent of ${count(distinct, noun)}` : count(distinct, noun);
+  const rows = most.map(({text, requests}) =>
+    el('tr', {}, el('th', {scope: 'row', class: 'prose'}, text), el('td', {class: 'num'}, number(requests))));
+  byId(id).replaceChildren(...distinct === 0 ? [el('p', {class: 'muted'}, `The log has no ${noun} for this client.`)] : [
+    el('table', {},
+      el('thead', {}, el('tr', {}, el('th', {scope: 'col'}, title), el('th', {scope: 'col', class: 'num'}, 'Requests'))),
+      el('tbody', {}, ...rows))]);
+}
+
+function showClient() {
+  const trial = byId('limit').value;
+  const client = trials[trial].clients[byId('client').value];
+  byId('portrait').hidden = !client;
+  document.querySelectorAll('[aria-current]').forEach(row => row.removeAttribute('aria-current'));
+  if (client) {
+    byId('clients-' + trial).tBodies[0].rows[byId('client').value].setAttribute('aria-current', true);
+    const [sent, refused] = [1, 2].map(column => {
+      const counts = Array(timeline.periods).fill(0);
+      client.periods.forEach(period => counts[period[0]] = period[column]);
+      return counts;
+    });
+    overTime('client-timeline', sent, [{name: 'refused', color: page.colorOf(Number(trial) + 1), counts: refused}]);
+    frequent('paths', 'path', client.paths);
+    frequent('agents', 'user agent', client.agents);
+  }
+}
+
+if (windows.length) {
+  offerLimits();
+}
+overTime('timeline', requests,
+  trials.map((trial, i) => ({name: 'refused ' + trial.name, color: page.colorOf(i + 1), counts: trial.refused})));
+page.keep([byId('limit')], () => {
+  const trial = byId('limit').value;
+  document.querySelectorAll('[data-trial]').forEach(part => part.hidden = part.dataset.trial !== trial);
+  byId('client').replaceChildren(...trials[trial].clients.map((client, i) => el('option', {value: i}, client.name)));
+  showClient();
+});
+byId('client').addEventListener('change', showClient);
+document.querySelectorAll('[data-trial] tbody tr').forEach(row => row.addEventListener('click', () => {
+  if (row.sectionRowIndex < byId('client').length) {
+    byId('client').value = row.sectionRowIndex;
+    showClient();
+    byId('portrait').scrollIntoView({block: 'nearest'});
+  }
+}));

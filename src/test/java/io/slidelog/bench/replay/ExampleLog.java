@@ -48,9 +48,15 @@ public final class ExampleLog {
         }
         return log.requests.stream()
                 .sorted(Comparator.comparingInt(Request::second))
-                .map(request -> request.client + " - - [" + TIME.format(START.plusSeconds(request.second)) + "] \"GET "
-                        + request.path + " HTTP/1.1\" 200 512\n")
+                .map(request -> request.client + " - - [" + TIME.format(START.plusSeconds(request.second)) + "] \""
+                        + (request.path.equals("/login") ? "POST " : "GET ")
+                        + request.path + " HTTP/1.1\" " + (request.path.equals("/login") ? 401 : 200) + " 512 \"-\" \""
+                        + agent(request.client) + "\"\n")
                 .collect(Collectors.joining());
+    }
+
+    private static String agent(String client) {
+        return client.startsWith("203.") || client.contains(":bad:") ? "price-bot/0.9" : "shop/4.2";
     }
 
     /** Mostly a few calls; now and then many. */

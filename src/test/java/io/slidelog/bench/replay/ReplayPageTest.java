@@ -4,14 +4,18 @@ import static io.slidelog.bench.replay.ReplayTest.log;
 import static io.slidelog.bench.replay.ReplayTest.question;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slidelog.bench.accesslog.LogOptions;
 import io.slidelog.bench.report.Browser;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
 
 class ReplayPageTest {
     private static Browser browser;
@@ -38,32 +42,74 @@ class ReplayPageTest {
     @Test
     void theExampleHasFiguresAndChartsAtEveryWidth() throws IOException {
         open(Replay.of(log(ExampleLog.text()), question("10/60s", "30/60s", "500/1h")));
+        assertThat(browser.text("h1")).endsWith("in standard input");
         assertThat(browser.text("#clients")).isEqualTo("319");
         assertThat(browser.texts("#rules tbody tr")).hasSize(9);
         assertThat(browser.texts("#sparing tbody tr")).hasSize(2);
-        assertThat(browser.texts("#timeline svg text")).contains("refused at 10/60s");
-        assertThat(browser.texts("#curve svg text")).contains("10/60s", "per 3600s");
-        assertThat(browser.text("#clients-0 td")).isEqualTo("203.0.113.7");
+        assertThat(browser.texts(".legend button")).contains("refused at 10 a minute", "refused at 500 an hour");
+        assertThat(browser.texts("#curve svg text")).contains("30", "requests a minute");
+        assertThat(browser.text("#clients-0 tbody th")).isEqualTo("203.0.113.7");
         assertThat((Long) browser.script("return document.querySelector('#curve svg').clientWidth"))
                 .isGreaterThan(1000);
         browser.screenshot("replay");
 
         browser.click("#limit option[value='1']");
-        assertThat(browser.text(".clients")).contains("203.0.113.99").doesNotContain("203.0.113.7");
+        assertThat(browser.text(".clients")).contains("203.0.113.99", "of 1 client are").doesNotContain("203.0.113.7");
+        assertThat(browser.text("main")).doesNotContainPattern("\\b1 (clients|requests)").doesNotContain("3600");
         browser.width(390).dark(true).screenshot("replay-phone");
         assertThat(browser.scrollsSideways()).isFalse();
+        assertThat(browser.script("const table = document.querySelector('#clients-1');"
+                        + "table.parentElement.scrollLeft = 1000;"
+                        + "return table.querySelector('tbody th').getBoundingClientRect().left > 0"))
+                .isEqualTo(true);
 
         browser.click("#limit option[value='2']");
-        assertThat(browser.text(".clients")).contains("Nobody is refused at 500/3600s");
+        assertThat(browser.text(".clients")).contains("Nobody is refused at 500 an hour").doesNotContain("closer look");
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
+    void theKeyboardAloneTriesALimitAndLooksAtAClient() throws IOException {
+        open(Replay.of(log(ExampleLog.text()), question("10/60s")));
+        assertThat(browser.text("#tried")).isEqualTo("10 a minute refuses 305 requests of 10 clients.");
+        browser.tabTo("#permits").press("79");
+        assertThat(browser.text("#tried")).isEqualTo("79 a minute refuses 1 request of 1 client.");
+        browser.press(Keys.ARROW_UP);
+        assertThat(browser.text("#tried")).isEqualTo("80 a minute refuses nobody.");
+        browser.tabTo("#curve").press(Keys.END);
+        assertThat(browser.text("#curve .tip")).isEqualTo("80 a minute refuses nobody.");
+
+        assertThat(browser.texts("#paths tbody th, #agents tbody th")).containsExactly("/items", "price-bot/0.9");
+        browser.tabTo("#client").press(Keys.ARROW_DOWN);
+        assertThat(browser.texts("#paths tbody tr > *")).containsExactly("/login", "80");
+        browser.tabTo("#client-timeline").press(Keys.HOME);
+        assertThat(browser.text("#client-timeline .tip")).contains("requests: 0");
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
+    void rulesHaveAPageToo() throws IOException {
+        Path yaml = Files.writeString(folder.resolve("application.yml"), RuleReplayTest.RULES);
+        open(Replay.of(
+                RulesFile.read(List.of(yaml), List.of()),
+                List.of(Path.of("examples", "access.log")),
+                LogOptions.DEFAULT,
+                InputStream.nullInputStream(),
+                10));
+        assertThat(browser.texts("#rules tbody th")).containsExactly("api", "login", "search", "trial (dry run)");
+        browser.click("#limit option[value='1']").screenshot("replay-rules");
+        assertThat(browser.text(".clients")).contains("78 requests of 1 client are refused by rule login", "/login");
         assertThat(browser.errors()).isEmpty();
     }
 
     @Test
     void theLogsTextStaysText() throws IOException {
         String markup = "</script><img src=x onerror=window.ran=1>${7*7}&amp;";
-        String line = "{\"ts\":1700000000,\"ip\":\"" + markup + "\\u202e\\ud800" + "w".repeat(100) + "\"}\n";
+        String line = "{\"ts\":1700000000,\"ip\":\"" + markup + "\\u202e\\ud800" + "w".repeat(100) + "\",\"path\":\""
+                + markup + "\",\"ua\":\"" + markup + "\"}\n";
         open(Replay.of(log(line + line + markup), question("1/60s")));
-        assertThat(browser.text("#clients-0 td")).startsWith(markup + "\\u{202e}");
+        assertThat(browser.text("#clients-0 tbody th")).startsWith(markup + "\\u{202e}");
+        assertThat(browser.texts("#paths tbody th, #agents tbody th")).containsExactly(markup, markup);
         assertThat(browser.text("#skipped")).endsWith(markup);
         assertThat(browser.texts("img")).isEmpty();
         assertThat(browser.script("return window.ran")).isNull();

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.slidelog.Limit;
 import io.slidelog.bench.accesslog.AccessLog;
 import io.slidelog.bench.accesslog.LogOptions;
-import io.slidelog.bench.replay.Outcome.Client;
-import io.slidelog.bench.replay.Outcome.Rule;
+import io.slidelog.bench.page.Words;
+import io.slidelog.bench.replay.LimitTrial.Algorithm;
+import io.slidelog.bench.replay.Refusals.Client;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,39 +27,39 @@ import org.junit.jupiter.api.Test;
 class ReplayTest {
     static AccessLog log(String text) throws IOException {
         return AccessLog.read(
-                List.of(Path.of("-")), LogOptions.DEFAULT, new ByteArrayInputStream(text.getBytes(UTF_8)));
+                List.of(Path.of("-")), LogOptions.DEFAULT, Replay.FOR_PAGE, new ByteArrayInputStream(text.getBytes(UTF_8)));
     }
 
     static Replay.Question question(String... limits) {
         return new Replay.Question(Arrays.stream(limits).map(Limit::parse).toList(), 10);
     }
 
-    private static Outcome outcome(AccessLog log, String limit) {
-        return Replay.of(log, question(limit)).outcomes.get(0);
+    private static LimitTrial outcome(AccessLog log, String limit) {
+        return Replay.of(log, question(limit)).limits.get(0);
     }
 
     @Test
     void theWindowIsOpenAtItsStart() throws IOException {
-        Outcome outcome = outcome(log("time,key\n10,a\n0,a\n9.999,a\n"), "1/10s");
+        LimitTrial outcome = outcome(log("time,key\n10,a\n0,a\n9.999,a\n"), "1/10s");
         Instant refused = Instant.ofEpochMilli(9999);
-        assertThat(outcome.mostRefused()).containsExactly(new Client("a", 3, 1, 2, refused, refused));
-        assertThat(outcome.refusedByPeriod()).containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0);
+        assertThat(outcome.refusals().mostRefused(10)).containsExactly(new Client("a", 3, 1, 2, refused, refused));
+        assertThat(outcome.refusals().refusedByPeriod()).containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0);
     }
 
     @Test
     void theThreeRulesDifferAtAnEdge() throws IOException {
         AccessLog log = log("time,key\n0,a\n2.9,a\n2.9,a\n3,a\n3,a\n3,a\n3.9,a\n");
-        assertThat(outcome(log, "3/3s").rules())
+        assertThat(outcome(log, "3/3s").algorithms())
                 .containsExactly(
-                        new Rule("exact", 4, 3, 1, 3, 0),
-                        new Rule("token-bucket", 5, 2, 1, 4, 1),
-                        new Rule("fixed-window", 6, 1, 1, 5, 1));
+                        new Algorithm("exact", 4, 3, 1, 3, 0),
+                        new Algorithm("token-bucket", 5, 2, 1, 4, 1),
+                        new Algorithm("fixed-window", 6, 1, 1, 5, 1));
     }
 
     @Test
     void portsDoNotMakeClients() throws IOException {
         AccessLog log = log("time,key\n0,203.0.113.7:1111\n1,203.0.113.7:2222\n");
-        assertThat(outcome(log, "1/60s").exact().admitted()).isOne();
+        assertThat(outcome(log, "1/60s").refusals().admitted()).isOne();
     }
 
     @Test
@@ -83,7 +84,7 @@ class ReplayTest {
             }
             var question = question(limit.toString());
             Replay whole = Replay.of(log("time,key\n" + String.join("\n", lines)), question);
-            assertThat(whole.outcomes.get(0).exact().admitted())
+            assertThat(whole.limits.get(0).refusals().admitted())
                     .as("seed %d", seed)
                     .isEqualTo(allowed.values().stream().mapToInt(List::size).sum());
             Collections.shuffle(lines, random);
@@ -100,20 +101,35 @@ class ReplayTest {
             text.append((client + ",c" + client + "\n").repeat(client < 20 ? 11 + client : 2));
         }
         AccessLog log = log(text.toString());
-        Outcome outcome = outcome(log, "5/60s");
+        LimitTrial outcome = outcome(log, "5/60s");
         assertThat(List.of(outcome.smallestSparing(990), outcome.smallestSparing(999), outcome.smallestSparing(1000)))
-                .containsExactly(2, 28, 30);
-        assertThat(outcome(log, "28/60s").exact().refusedClients()).isEqualTo(2);
-        assertThat(outcome(log, "27/60s").exact().refusedClients()).isEqualTo(3);
-        assertThat(outcome.mostRefused(2)).map(Client::name).containsExactly("c19", "c18");
+                .map(Limit::permits)
+                .containsExactly(2L, 28L, 30L);
+        assertThat(outcome(log, "28/60s").refusals().refusedClients()).isEqualTo(2);
+        assertThat(outcome(log, "27/60s").refusals().refusedClients()).isEqualTo(3);
+        assertThat(outcome.refusals().mostRefused(2)).map(Client::name).containsExactly("c19", "c18");
+    }
+
+    @Test
+    void everyOtherLimitIsCountedAsTheLimiterWouldCountIt() throws IOException {
+        AccessLog log = log(ExampleLog.text());
+        ClientPeaks peaks = Replay.of(log, question("10/60s"), 50).limits.get(0).peaks();
+        Map<Integer, Integer> all = peaks.refusedByPermits(List.of(10), ClientPeaks.STEPS);
+        assertThat(all).hasSize(80);
+        all.forEach((permits, refused) -> assertThat(refused)
+                .as("%d permits", permits)
+                .isEqualTo(outcome(log, permits + "/60s").refusals().refused()));
+        Map<Integer, Integer> hurried = peaks.refusedByPermits(List.of(17, 500), 0);
+        assertThat(hurried.keySet()).containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 17, 20, 30, 40, 50, 60, 70, 80, 500);
+        assertThat(hurried.get(17)).isEqualTo(all.get(17));
     }
 
     @Test
     void theLargestAndSmallestLimitsWork() throws IOException {
         AccessLog log = log("time,key\n1,a\n1,a\n7000000000,a\n");
-        assertThat(outcome(log, "1/1ns").rules()).map(Rule::admitted).containsExactly(2, 2, 2);
-        assertThat(outcome(log, "1/3650d").rules()).map(Rule::admitted).containsExactly(2, 2, 2);
-        assertThat(outcome(log, "1000000/30d").rules()).map(Rule::admitted).containsExactly(3, 3, 3);
+        assertThat(outcome(log, "1/1ns").algorithms()).map(Algorithm::admitted).containsExactly(2, 2, 2);
+        assertThat(outcome(log, "1/3650d").algorithms()).map(Algorithm::admitted).containsExactly(2, 2, 2);
+        assertThat(outcome(log, "1000000/30d").algorithms()).map(Algorithm::admitted).containsExactly(3, 3, 3);
     }
 
     @Test

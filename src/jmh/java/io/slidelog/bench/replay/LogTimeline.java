@@ -2,17 +2,15 @@ package io.slidelog.bench.replay;
 
 import io.slidelog.bench.accesslog.AccessLog;
 import java.time.Instant;
-import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 
-/** The log's span in equal periods of a round length, with the requests in each. */
-record Timeline(long startSeconds, long stepSeconds, List<Integer> requests) {
+/** The log's span in equal periods of a round length. */
+record LogTimeline(long startSeconds, long stepSeconds, int periods) {
     private static final int PERIODS = 240;
     private static final long DAY = TimeUnit.DAYS.toSeconds(1);
 
-    static Timeline of(AccessLog log) {
+    static LogTimeline of(AccessLog log) {
         long first = TimeUnit.NANOSECONDS.toSeconds(log.epochNanos(0));
         long last = TimeUnit.NANOSECONDS.toSeconds(log.epochNanos(log.requests() - 1));
         long least = (last - first) / PERIODS + 1;
@@ -20,13 +18,7 @@ record Timeline(long startSeconds, long stepSeconds, List<Integer> requests) {
                 .filter(round -> round >= least)
                 .findFirst()
                 .orElse((least + DAY - 1) / DAY * DAY);
-        Timeline empty = new Timeline(first - first % step, step, List.of());
-        int[] requests = new int[(int) (last / step - first / step + 1)];
-        for (int request = 0; request < log.requests(); request++) {
-            requests[empty.period(log.epochNanos(request))]++;
-        }
-        return new Timeline(
-                empty.startSeconds, step, Arrays.stream(requests).boxed().toList());
+        return new LogTimeline(first - first % step, step, (int) (last / step - first / step + 1));
     }
 
     int period(long epochNanos) {

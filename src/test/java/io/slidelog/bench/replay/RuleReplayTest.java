@@ -1,0 +1,233 @@
+package io.slidelog.bench.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.slidelog.bench.accesslog.LogOptions;
+import io.slidelog.http.Enforcer;
+import io.slidelog.servlet.RateLimitFilter;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.CustomRequestLog;
+import org.eclipse.jetty.server.RequestLog;
+import org.eclipse.jetty.server.Server;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RuleReplayTest {
+    static final String RULES = """
+            slidelog:
+              trusted-proxies: [127.0.0.0/8]
+              rules:
+                - name: api
+                  paths: [/api/**]
+                  key: [header:X-Api-Key, address]
+                  limits: [4/10s, 12/60s]
+                - name: login
+                  paths: [/login]
+                  methods: [POST]
+                  limits: [2/1m]
+                  refund-on: [2xx]
+                - name: search
+                  paths: [/api/search]
+                  cost: 5
+                  limits: [10/60s]
+                - name: trial
+                  key: global
+                  limits: [3/5s]
+                  dry-run: true
+            """;
+
+    @TempDir
+    private Path folder;
+
+    private RulesFile file(String yaml, String... profiles) throws IOException {
+        return RulesFile.read(List.of(Files.writeString(folder.resolve("application.yml"), yaml)), List.of(profiles));
+    }
+
+    private Replay replay(String yaml, String log, LogOptions options) throws IOException {
+        return Replay.of(file(yaml), List.of(Path.of("-")), options, new ByteArrayInputStream(log.getBytes(UTF_8)), 100);
+    }
+
+    private Replay replay(String yaml, String log) throws IOException {
+        return replay(yaml, log, LogOptions.DEFAULT);
+    }
+
+    private static List<String> refused(Replay replay) {
+        return replay.rules.stream()
+                .flatMap(trial -> trial.refusals().mostRefused(100).stream()
+                        .map(client -> trial.rule().name() + " " + client.name() + " " + client.refused()))
+                .toList();
+    }
+
+    @Test
+    void aServicesOwnLogGivesTheVeryRefusalsThatItGave() throws Exception {
+        AtomicLong clock = new AtomicLong(1_730_831_400_000_000_000L);
+        Map<String, List<Instant>> refusals = new ConcurrentHashMap<>();
+        Enforcer enforcer = Enforcer.builder(file(RULES).rules())
+                .limiters(rule -> rule.localLimiter().clock(clock::get).build())
+                .onRuling(ruling -> {
+                    if (!ruling.decision().allowed()) {
+                        refusals.computeIfAbsent(ruling.rule().name() + " " + ruling.client(), key -> new CopyOnWriteArrayList<>())
+                                .add(Instant.EPOCH.plusNanos(clock.get()));
+                    }
+                })
+                .build();
+        BlockingQueue<String> written = new LinkedBlockingQueue<>();
+        Server server = server(enforcer, line -> written.add(clock.get() + "," + line));
+        var log = new StringBuilder("time,remote_addr,method,path,status,x_api_key,x_forwarded_for\n");
+        int tooMany = 0;
+        try (enforcer) {
+            HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+            Random random = new Random(1);
+            List<String> paths = List.of("api/items", "%61pi/items;v=1", "api/search?q=1", "login", "login?fail", "health");
+            for (int i = 0; i < 400; i++) {
+                clock.addAndGet(random.nextInt(900) * 1_000_000L);
+                var request = HttpRequest.newBuilder(URI.create(server.getURI() + paths.get(random.nextInt(paths.size()))))
+                        .method(random.nextInt(3) == 0 ? "GET" : "POST", HttpRequest.BodyPublishers.noBody())
+                        .header("X-Forwarded-For", "192.0.2." + i % 200 + ", 203.0.113." + random.nextInt(3));
+                if (random.nextBoolean()) {
+                    request.header("X-Api-Key", "203.0.113." + random.nextInt(2));
+                }
+                tooMany += client.send(request.build(), HttpResponse.BodyHandlers.discarding()).statusCode() == 429 ? 1 : 0;
+                log.append(written.take()).append('\n');
+            }
+        } finally {
+            server.stop();
+        }
+
+        Replay replay = replay(RULES, log.toString());
+        List<String> replayed = new ArrayList<>();
+        for (RuleTrial trial : replay.rules) {
+            assertThat(trial.refusals().refused()).as(trial.typed()).isPositive();
+            trial.refusals().mostRefused(100).forEach(each -> replayed.add(trial.rule().name() + " " + each.refused() + " " + each.firstRefused() + " " + each.lastRefused()));
+        }
+        assertThat(replayed)
+                .containsExactlyInAnyOrderElementsOf(refusals.entrySet().stream()
+                        .map(each -> each.getKey().replaceAll(" .*", " ") + each.getValue().size() + " "
+                                + each.getValue().get(0) + " " + each.getValue().get(each.getValue().size() - 1))
+                        .toList());
+        assertThat(replay.rules.stream().filter(trial -> !trial.rule().dryRun()).mapToInt(trial -> trial.refusals().refused()).sum())
+                .isEqualTo(tooMany);
+        assertThat(replay.notes()).isEmpty();
+    }
+
+    private static Server server(Enforcer enforcer, RequestLog.Writer log) throws Exception {
+        var context = new ServletContextHandler();
+        context.addFilter(RateLimitFilter.forRules(enforcer).build(), "/*", EnumSet.of(DispatcherType.REQUEST));
+        context.addServlet(
+                new HttpServlet() {
+                    @Override
+                    protected void service(HttpServletRequest request, HttpServletResponse response) {
+                        response.setStatus("fail".equals(request.getQueryString()) ? 401 : 200);
+                    }
+                },
+                "/*");
+        Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
+        server.setHandler(context);
+        server.setRequestLog(new CustomRequestLog(log, "%{client}a,%m,%U%q,%s,%{X-Api-Key}i,\"%{X-Forwarded-For}i\""));
+        server.start();
+        return server;
+    }
+
+    @Test
+    void onlyFailedLoginsCountAndClientsKeepTheLogsNames() throws IOException {
+        String line = "host.test - - [05/Nov/2024:18:30:07 +0000] \"%s HTTP/1.1\" %d 5\n";
+        String log = line.formatted("POST /login", 200).repeat(5)
+                + line.formatted("GET /login", 401).repeat(5)
+                + line.formatted("POST /login", 401).repeat(3);
+        assertThat(refused(replay(RULES, log))).containsExactly("login host.test 1", "trial global 9");
+    }
+
+    @Test
+    void whatTheLogLacksIsSaid() throws IOException {
+        Replay replay = replay(RULES, "time,ip\n1730831407,192.0.2.1\n");
+        assertThat(String.join("\n", replay.notes()))
+                .contains(
+                        "no forwarded lists for trusted-proxies",
+                        "Rule api: it has paths, but the log has no path for any request",
+                        "Rule api: its key header:X-Api-Key is never in the log, so its other keys were used",
+                        "Rule login: it has methods, but",
+                        "Rule login: it has refund-on, but the log has no status")
+                .doesNotContain("Rule trial");
+        assertThat(replay.text()).contains("Nobody is refused by rule login, as far as this log can tell.");
+    }
+
+    @Test
+    void aRuleWhoseKeyIsNotLoggedHidesNoOther() throws IOException {
+        String yaml = "slidelog.rules: [{name: a, key: 'header:Token', limits: 1/m}, {name: b, limits: 2/m}]";
+        String log = "time,ip,secret\n" + "1730831407,192.0.2.1,s1\n".repeat(3) + "1730831407,192.0.2.1,\n";
+        Replay replay = replay(yaml, log);
+        assertThat(refused(replay)).containsExactly("b 192.0.2.1 2");
+        assertThat(replay.notes()).singleElement().asString().contains("could not be tried", "--key-field");
+
+        replay = replay(yaml, log, new LogOptions(null, "secret", LogOptions.PEER, 128, null));
+        assertThat(refused(replay)).containsExactly("a s1 2", "a (no key) 1");
+        assertThat(replay.notes()).singleElement().asString().contains("1 request has no key", "[header:Token, address]");
+    }
+
+    @Test
+    void aFieldNamedPlanChoosesThePlan() throws IOException {
+        String yaml = "slidelog.rules: [{name: a, key: user, limits: 1/m, plans: {pro: [3/m], blocked: []}}]";
+        String log = "1730831407,192.0.2.1,ann,pro\n1730831407,192.0.2.1,bob,free\n1730831407,192.0.2.1,cy,blocked\n";
+        assertThat(refused(replay(yaml, "time,ip,user,plan\n" + log.repeat(4))))
+                .containsExactly("a cy 4", "a bob 3", "a ann 1");
+    }
+
+    @Test
+    void profilesPlaceholdersAndTheContextPathAreThoseOfTheService() throws IOException {
+        String yaml = """
+                quota: 2
+                server.servlet.context-path: /shop
+                spring.datasource.password: ${UNSET_SECRET}
+                slidelog.rules: [{name: a, paths: /cart, limits: "${quota}/${UNSET_WINDOW:1h}"}]
+                ---
+                spring.config.activate.on-profile: prod & !eu
+                slidelog.rules: [{name: b, limits: 9/m}]
+                """;
+        Replay replay = replay(yaml, "time,ip,path\n" + "1730831407,192.0.2.1,/shop/cart\n".repeat(3));
+        assertThat(refused(replay)).containsExactly("a 192.0.2.1 1");
+        assertThat(replay.notes()).singleElement().asString().contains("--profile");
+        assertThat(file(yaml, "prod").rules().list().get(0).name()).isEqualTo("b");
+        assertThat(file(yaml, "prod", "eu").rules().list().get(0).name()).isEqualTo("a");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            server.port: 80                                   | has no slidelog.rules
+            slidelog: [                                       | cannot be read as YAML
+            a: &a {b: *a}                                     | without end
+            a: !!java.io.File [x]                             | cannot be read as YAML
+            slidelog.rules: [{name: a, limit: 1/m}]           | in rule 'a'
+            slidelog.rules: [{name: a, limits: '${UNSET_N}'}] | needs ${UNSET_N}
+            """)
+    void aBadFileGetsItsCause(String yaml, String cause) {
+        assertThatIllegalArgumentException().isThrownBy(() -> file(yaml)).withMessageContaining(cause);
+    }
+}
