@@ -172,7 +172,8 @@ class ReplayCommandTest {
         String out = replay(EXAMPLE, "--limit", "100/1h", "--out", folder.toString()).out;
         assertThat(out).contains("100/1h").doesNotContain("3600s");
         Path yaml = Files.writeString(folder.resolve("application.yml"), out.substring(out.indexOf("\n# ")));
-        JsonNode rules = replay(EXAMPLE, "--rules", yaml.toString(), "--format", "json").json();
+        JsonNode rules =
+                replay(EXAMPLE, "--rules", yaml.toString(), "--format", "json").json();
         assertThat(rules).hasSize(1);
         assertThat(rules.get(0).get("rule").asText()).isEqualTo("default");
         // Three of 319 are past the limit, and a service also sees the crawler's network as one client.

@@ -31,6 +31,8 @@ final class CommonLogFormat implements LineFormat {
     /** Logs with a virtual host, such as nginx-proxy's, may end in the upstream server where others have the list. */
     private static final Pattern UPSTREAM = Pattern.compile("[\\d.]++:\\d++");
 
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("\"[^\"]*+\"|[\\s=\\]]");
+
     private final LogTimes times = new LogTimes();
     private final WantedFields wanted;
     private final LogLayout layout;
@@ -42,6 +44,11 @@ final class CommonLogFormat implements LineFormat {
     private final Set<String> usualWords = new HashSet<>();
 
     private final Set<String> earlierAddresses = new HashSet<>();
+
+    /** Likewise for the first lines that have no address before the time, but one after it and outside quotes. */
+    private final Set<String> names = new HashSet<>();
+
+    private final Set<String> laterAddresses = new HashSet<>();
 
     /**
      * A line with a time in brackets.
@@ -104,10 +111,17 @@ final class CommonLogFormat implements LineFormat {
             Parts parts = parts(line);
             if (parts != null) {
                 String usual = parts.words.get(parts.usual);
-                hostFirst |= parts.address(1) >= 0 && ClientNames.isHostName(usual);
+                hostFirst |= parts.address(1) >= 0 && LogEntry.isPresent(usual) && !ClientNames.endsInAddress(usual);
                 if (parts.address(-1) >= 0) {
                     usualWords.add(usual);
                     earlierAddresses.add(parts.words.get(parts.address(-1)));
+                } else if (parts.address(1) < 0 && !ClientNames.endsInAddress(usual)) {
+                    names.add(usual);
+                    BETWEEN_WORDS
+                            .splitAsStream(line.substring(parts.close))
+                            .filter(ClientNames::endsInAddress)
+                            .limit(1)
+                            .forEach(laterAddresses::add);
                 }
             }
         }
@@ -137,6 +151,10 @@ final class CommonLogFormat implements LineFormat {
         }
         if (!isRequest(parts, words.get(client))) {
             return null;
+        }
+        if (laterAddresses.size() > names.size() && wanted.keys().isEmpty() && names.contains(words.get(client))) {
+            throw new UnreadableLine("its client seems to come after the time, where it cannot be read (to count by '"
+                    + Printable.ascii(usual, 40) + "' all the same, pass --key-field " + (client + 1) + ")");
         }
         for (LogField key : wanted.keys()) {
             if (!key.names().equals(USER) && !WantedFields.isAddress(key) && word(key) == 0) {

@@ -20,10 +20,19 @@ final class Envelopes {
     /** Containerd and CRI-O. P marks a part of a long line, and F its end. */
     private static final Pattern CRI = Pattern.compile(ISO + " (stdout|stderr) ([FP])(?: |$)");
 
-    /** What grep writes: a file's name. A host before its port is none, and nor is the start of a key like user:42. */
-    private static final Pattern FILE = Pattern.compile("\\(standard input\\):|(?:[A-Z]:)?"
-            + "(?=[^\\s:]*?[g-zG-SU-Z_/])(?:(?=[^\\s:]*?(?:[./\\\\]|log))[^\\s:\"{\\[,;|=<]++:(?!\\d{1,5}(?:[\\s,;|\"]|$))"
-            + "|[\\w-]++:(?!\\s|[^\\s.:]*+ - |\\d{1,5} ))");
+    /** The name of a file, as grep puts it first. */
+    private static final Pattern FILE = Pattern.compile(String.join(
+            "|",
+            "\\(standard input\\):",
+            // With a letter that no address or time has. A host before its port is no file.
+            "(?:[A-Z]:)?(?=[^\\s:]*?[g-zG-SU-Z_/])(?=[^\\s:]*?(?:[./\\\\]|log))[^\\s:\"{\\[,;|=<]++:"
+                    + "(?!\\d{1,5}(?:[\\s,;|\"]|$))",
+            // A plain word, unless it starts a key such as user:42.
+            "(?=[^\\s:]*?[g-zG-SU-Z_])[\\w-]++:(?!\\s|[^\\s.:]*+ - |\\d{1,5} )",
+            "[a-zA-Z]\\w*+:(?=\\d++\\.\\d++\\.)"));
+
+    private static final Pattern COMPOSE = Pattern.compile("[a-zA-Z0-9][\\w.@-]*+ ++\\| ");
+    private static final Pattern REPLICA = Pattern.compile("[._-]\\d++(?:\\..*)?$");
 
     /** Where one of these has a group, it is the time. */
     private static final List<Pattern> PREFIXES = List.of(
@@ -33,10 +42,9 @@ final class Envelopes {
             // Syslog by RFC 3164, and the journal.
             Pattern.compile("(?:<\\d{1,3}>)?[A-Z][a-z]{2} {1,2}\\d\\d? [\\d:.]{8,18} (?:" + HOST_AND_TAG + ")?"),
             Pattern.compile("<\\d{1,3}>"),
-            // The same with a full time, Heroku, and the --timestamps of Docker and kubectl.
-            Pattern.compile(ISO + " (?:" + HOST_AND_TAG + ")?"),
-            // Docker Compose.
-            Pattern.compile("[a-zA-Z0-9][\\w.@-]*+ ++\\| "),
+            // The same with a full time, Heroku, the --timestamps of Docker and kubectl, and a stream of aws logs.
+            Pattern.compile(ISO + " (?:" + HOST_AND_TAG + "|[^\\s{]*?/\\S++ (?=\\{\"))?"),
+            COMPOSE,
             // kubectl logs --prefix.
             Pattern.compile("\\[pod/[^] ]++] "),
             FILE);
@@ -71,6 +79,15 @@ final class Envelopes {
             text = inner.stripLeading();
         }
         return new LogLine(line.number(), text.strip(), stamp);
+    }
+
+    /** The Compose service that wrote a line, without the number of its replica; or empty. */
+    static String service(String line) {
+        int space = line.indexOf(' ');
+        if (space < 0 || !(line.startsWith("|", space + 1) || line.startsWith(" ", space + 1))) {
+            return "";
+        }
+        return COMPOSE.matcher(line).lookingAt() ? REPLICA.matcher(line.substring(0, space)).replaceFirst("") : "";
     }
 
     /** Adds a part to a stream's line, and returns the line once it is whole. */

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -21,6 +22,7 @@ import java.util.stream.Collectors;
 final class FormatChoice {
     private static final Set<String> MAY_MIX = Set.of("common", "json", "csv");
     private static final int MAX_LAYOUTS = 64;
+    private static final int MAX_SERVICES = 5;
     private static final long SECOND = 1_000_000_000;
 
     /** The lines that were read in one way. */
@@ -33,6 +35,9 @@ final class FormatChoice {
 
         /** Those that repeat the request of the line before them, which is in another format. */
         long repeats;
+
+        /** The first few Compose services that wrote them. */
+        final Set<String> services = new TreeSet<>();
 
         private Group(int index, LogLayout layout, AccessLog.Sample first, LogLine firstLine) {
             this.index = index;
@@ -60,6 +65,10 @@ final class FormatChoice {
     int count(LogEntry entry, String client, LogLine line) throws UnreadableLine {
         Group group = group(entry, client, line);
         group.lines++;
+        String service = Envelopes.service(line.text());
+        if (!service.isEmpty() && group.services.size() < MAX_SERVICES) {
+            group.services.add(Printable.ascii(service, 40));
+        }
         if (groups.size() > 1 && entry.layout().evidence() == Evidence.STRONG) {
             String path = entry.get(LogField.PATH);
             boolean repeats = !lastFormat.equals(entry.layout().format())

@@ -79,7 +79,7 @@ public final class LogField {
     }
 
     private static String headerNames(String name) {
-        return ("http_# # request.headers.# request_# req.headers.# headers.# cs(#) ").replace("#", name)
+        return "http_# # request.headers.# request_# req.headers.# headers.# cs(#) ".replace("#", name)
                 + name.replaceFirst("(?i)^x-", "");
     }
 

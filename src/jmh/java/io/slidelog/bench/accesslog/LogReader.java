@@ -112,6 +112,10 @@ final class LogReader implements LogParser.Sink {
                         .forEach(requests::drop);
             } else if (formats.size() < MAX_FORMATS) {
                 formats.putIfAbsent(group.layout.words(), group.first);
+                if (group.services.size() > 1) {
+                    notes.add(source + " has the requests of several services " + group.services
+                            + ". If one passes its requests to another they count twice: select one with grep.");
+                }
             }
         }
         groups = new IntPages();

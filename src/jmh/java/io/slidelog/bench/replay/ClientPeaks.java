@@ -63,7 +63,8 @@ final class ClientPeaks {
 
     /** The lowest peak that so many clients in a thousand stay within. */
     int percentile(int perThousand) {
-        long clients = byPeak.values().stream().mapToLong(group -> group.clients).sum();
+        long clients =
+                byPeak.values().stream().mapToLong(group -> group.clients).sum();
         long spared = 0;
         for (Map.Entry<Integer, Group> peak : byPeak.entrySet()) {
             spared += peak.getValue().clients;
@@ -115,7 +116,11 @@ final class ClientPeaks {
             long cost = 0;
             for (int permits = 1, step = 1; permits < highest; permits += step) {
                 round.add(permits);
-                cost += stepsBelowPeak.tailMap(permits, false).values().iterator().next();
+                cost += stepsBelowPeak
+                        .tailMap(permits, false)
+                        .values()
+                        .iterator()
+                        .next();
                 step *= permits / step == bound ? 10 : 1;
             }
             if (cost > steps && bound > 10) {

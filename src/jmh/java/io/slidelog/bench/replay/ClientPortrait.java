@@ -43,13 +43,14 @@ record ClientPortrait(String name, List<List<Integer>> periods, Frequent paths, 
         Map<Traffic, Counts[]> counted = new IdentityHashMap<>();
         return clients.stream()
                 .map(client -> {
-                    Counts counts = counted.computeIfAbsent(client.traffic(), traffic -> count(client, clients, timeline))[
-                            client.number()];
+                    Counts counts = counted.computeIfAbsent(
+                                    client.traffic(), traffic -> count(client, clients, timeline))[client.number()];
                     return new ClientPortrait(
                             Printable.visible(client.client().name(), TEXT_CHARS),
                             IntStream.range(0, timeline.periods())
                                     .filter(period -> counts.requests[period] > 0)
-                                    .mapToObj(period -> List.of(period, counts.requests[period], counts.refused[period]))
+                                    .mapToObj(
+                                            period -> List.of(period, counts.requests[period], counts.refused[period]))
                                     .toList(),
                             frequent(log, LogField.PATH, counts.paths),
                             frequent(log, LogField.AGENT, counts.agents));
@@ -86,7 +87,9 @@ record ClientPortrait(String name, List<List<Integer>> periods, Frequent paths, 
                 all.stream()
                         .collect(Comparators.least(
                                 LISTED,
-                                Comparator.comparingInt(Counted::requests).reversed().thenComparing(Counted::text)))
+                                Comparator.comparingInt(Counted::requests)
+                                        .reversed()
+                                        .thenComparing(Counted::text)))
                         .stream()
                         .map(each -> new Counted(Printable.visible(each.text, TEXT_CHARS), each.requests))
                         .toList(),

@@ -18,7 +18,8 @@ import java.util.function.IntPredicate;
  *
  * @param algorithms the exact rule first
  */
-record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, ClientPeaks peaks) implements ReplayTrial {
+record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, ClientPeaks peaks)
+        implements ReplayTrial {
     /** Programs may read the JSON by position, so a new one goes last. */
     private static final List<Design> DESIGNS = List.of(Design.LOCK_FREE, Design.TOKEN_BUCKET, Design.FIXED_WINDOW);
 
@@ -26,7 +27,8 @@ record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, Cl
      * @param mostInWindow the most that one client was allowed in any one window
      * @param clientsOverLimit the clients that were allowed more than the limit in some window
      */
-    record Algorithm(String name, int admitted, int refused, int refusedClients, int mostInWindow, int clientsOverLimit) {
+    record Algorithm(
+            String name, int admitted, int refused, int refusedClients, int mostInWindow, int clientsOverLimit) {
         Algorithm plus(Algorithm other) {
             return new Algorithm(
                     name,
@@ -90,7 +92,9 @@ record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, Cl
                 refused.cardinality(),
                 refusedClients.cardinality(),
                 Arrays.stream(allowed).max().orElse(0),
-                (int) Arrays.stream(allowed).filter(peak -> peak > limit.permits()).count());
+                (int) Arrays.stream(allowed)
+                        .filter(peak -> peak > limit.permits())
+                        .count());
     }
 
     /** A limit as one would type it: 10/60s, but 100/1h. */

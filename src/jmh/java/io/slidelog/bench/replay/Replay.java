@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 /** What each of several limits, or a service's rules, would have done to one log. */
 public final class Replay {
     /** What the page shows of a refused client's requests. */
-    public static final AccessLog.Details FOR_PAGE = new AccessLog.Details(List.of(LogField.PATH, LogField.AGENT), false);
+    public static final AccessLog.Details FOR_PAGE =
+            new AccessLog.Details(List.of(LogField.PATH, LogField.AGENT), false);
 
     /** The page has room for more clients than a terminal has. */
     static final int ON_PAGE = 100;
@@ -80,8 +81,8 @@ public final class Replay {
         Replay replay = new Replay(rules.log(), top);
         replay.rules.addAll(rules.run(replay::blank));
         replay.notes.addAll(rules.notes());
-        replay.rules.forEach(trial ->
-                trial.lacks().forEach(lack -> replay.notes.add("Rule " + trial.rule().name() + ": " + lack + ".")));
+        replay.rules.forEach(trial -> trial.lacks()
+                .forEach(lack -> replay.notes.add("Rule " + trial.rule().name() + ": " + lack + ".")));
         replay.noteCoarseClock(replay.rules.stream().flatMap(trial -> trial.rule().limits().stream()));
         return replay;
     }
@@ -91,7 +92,8 @@ public final class Replay {
     }
 
     private void noteCoarseClock(Stream<Limit> tried) {
-        if (tried.map(Limit::window).anyMatch(window -> window.getNano() != 0 || window.compareTo(Duration.ofSeconds(5)) < 0)
+        if (tried.map(Limit::window)
+                        .anyMatch(window -> window.getNano() != 0 || window.compareTo(Duration.ofSeconds(5)) < 0)
                 && IntStream.range(0, log.requests()).allMatch(i -> log.epochNanos(i) % 1_000_000_000 == 0)) {
             notes.add("The log counts whole seconds, which is coarse for so short a window: the requests of one"
                     + " second are replayed at one instant.");

@@ -30,7 +30,8 @@ final class ReplayJson {
         Refusals refusals = trial.refusals();
         ObjectNode object = JSON.createObjectNode().put("formatVersion", FORMAT_VERSION);
         if (trial instanceof RuleTrial rule) {
-            List<String> limits = rule.rule().limits().stream().map(Limit::toString).toList();
+            List<String> limits =
+                    rule.rule().limits().stream().map(Limit::toString).toList();
             object.put("rule", rule.rule().name())
                     .put("limit", limits.get(0))
                     .putPOJO("limits", limits)

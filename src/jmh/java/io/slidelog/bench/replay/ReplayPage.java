@@ -35,15 +35,20 @@ final class ReplayPage {
             List<Section> trials) {}
 
     /** One limit's or rule's part of the page. */
-    record Section(String name, String sentence, String refusedClients, String noun, boolean allListed, Table clients) {}
+    record Section(
+            String name, String sentence, String refusedClients, String noun, boolean allListed, Table clients) {}
 
-    record Charts(LogTimeline timeline, List<Integer> requests, int clients, List<Series> trials, List<Curve> windows) {}
+    record Charts(
+            LogTimeline timeline, List<Integer> requests, int clients, List<Series> trials, List<Curve> windows) {}
 
     record Series(String name, List<Integer> refused, List<ClientPortrait> clients) {}
 
     /** @param asked the permits of the limits that were tried in this window */
     record Curve(
-            String per, List<Integer> asked, Map<Integer, Integer> clientsByPeak, Map<Integer, Integer> refusedByPermits) {}
+            String per,
+            List<Integer> asked,
+            Map<Integer, Integer> clientsByPeak,
+            Map<Integer, Integer> refusedByPermits) {}
 
     static String render(Replay replay) throws IOException {
         AccessLog log = replay.log;
@@ -74,7 +79,8 @@ final class ReplayPage {
                 ReplayTables.sparing(replay, Words::limit),
                 replay.trials().stream().map(ReplayPage::section).toList());
         int[] requests = new int[replay.timeline.periods()];
-        IntStream.range(0, log.requests()).forEach(request -> requests[replay.timeline.period(log.epochNanos(request))]++);
+        IntStream.range(0, log.requests())
+                .forEach(request -> requests[replay.timeline.period(log.epochNanos(request))]++);
         Charts charts = new Charts(
                 replay.timeline,
                 IntStream.of(requests).boxed().toList(),
@@ -83,7 +89,8 @@ final class ReplayPage {
                         .map(trial -> new Series(
                                 trial.spoken(),
                                 trial.refusals().refusedByPeriod(),
-                                ClientPortrait.of(log, replay.timeline, trial.refusals().located(Replay.ON_PAGE))))
+                                ClientPortrait.of(
+                                        log, replay.timeline, trial.refusals().located(Replay.ON_PAGE))))
                         .toList(),
                 replay.windows().stream().map(trial -> curve(replay, trial)).toList());
         return Page.render(ReplayPage.class, "replay", TITLE + " in " + name(reading.sources()), model, charts);

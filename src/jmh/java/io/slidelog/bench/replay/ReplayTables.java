@@ -39,10 +39,21 @@ final class ReplayTables {
         return Table.of(replay.rules)
                 .text("Rule", trial -> trial.rule().name() + (trial.rule().dryRun() ? " (dry run)" : ""))
                 .number("Judged", trial -> Words.count(trial.refusals().requests()))
-                .number("Refused", trial -> Words.share(trial.refusals().refused(), trial.refusals().requests()))
-                .number("Clients refused", trial -> Words.share(trial.refusals().refusedClients(), trial.refusals().clients()))
-                .text("Limits", trial -> trial.rule().limits().stream().map(words).collect(Collectors.joining(", "))
-                        + (trial.rule().cost() > 1 ? ", at cost " + trial.rule().cost() : ""))
+                .number(
+                        "Refused",
+                        trial -> Words.share(
+                                trial.refusals().refused(), trial.refusals().requests()))
+                .number(
+                        "Clients refused",
+                        trial -> Words.share(
+                                trial.refusals().refusedClients(),
+                                trial.refusals().clients()))
+                .text(
+                        "Limits",
+                        trial -> trial.rule().limits().stream().map(words).collect(Collectors.joining(", "))
+                                + (trial.rule().cost() > 1
+                                        ? ", at cost " + trial.rule().cost()
+                                        : ""))
                 .text("Key", trial -> String.join(", ", trial.rule().keys()))
                 .build();
     }
@@ -78,7 +89,9 @@ final class ReplayTables {
                         .sorted(Comparator.comparing(refused::get, Comparator.reverseOrder()))
                         .limit(WORST_PERIODS)
                         .toList())
-                .text(Words.period(Duration.ofSeconds(timeline.stepSeconds())) + " from", period -> Words.time(timeline.start(period)))
+                .text(
+                        Words.period(Duration.ofSeconds(timeline.stepSeconds())) + " from",
+                        period -> Words.time(timeline.start(period)))
                 .number("Requests", period -> Words.count(requests.get(period)))
                 .number("Refused", period -> Words.share(refused.get(period), requests.get(period)))
                 .build();

@@ -105,7 +105,8 @@ final class RuleReplay {
         file.rules().list().forEach(rule -> byRule.put(rule.name(), new Judged(rule)));
         AtomicLong clock = new AtomicLong(log.epochNanos(0));
         // A rule whose key is never logged would refuse everything, and hide what the other rules do.
-        try (Enforcer enforcer = Enforcer.builder(file.rulesSparing(rule -> rule.keys().stream().noneMatch(this::isLogged)))
+        try (Enforcer enforcer = Enforcer.builder(
+                        file.rulesSparing(rule -> rule.keys().stream().noneMatch(this::isLogged)))
                 .limiters(rule -> rule.localLimiter().clock(clock::get).build())
                 .planResolver((rule, request) -> ((Logged) request).plan(Objects.requireNonNull(byRule.get(rule)).rule))
                 .build()) {
@@ -214,7 +215,8 @@ final class RuleReplay {
         /** A rule's client as the log spells it, which is what the user can search for. */
         String nameOf(String client) {
             if (client.startsWith(HEADER)) {
-                return headers(client.substring(HEADER.length(), client.lastIndexOf(':'))).get(0);
+                return headers(client.substring(HEADER.length(), client.lastIndexOf(':')))
+                        .get(0);
             }
             String name = client.substring(client.indexOf(':') + 1);
             return client.equals("address:" + peer()) ? log.name(log.client(index)) : name;

@@ -64,7 +64,8 @@ public final class RulesFile {
                     (read.name() + " has no slidelog.rules. " + String.join(" ", read.notes)).strip());
         }
         if (read.setting("slidelog.enabled").equalsIgnoreCase("false")) {
-            read.notes.add("slidelog.enabled is false, so the service would refuse nobody. The rules were tried anyway.");
+            read.notes.add(
+                    "slidelog.enabled is false, so the service would refuse nobody. The rules were tried anyway.");
         }
         return read;
     }
@@ -79,7 +80,8 @@ public final class RulesFile {
             }
             var options = new LoaderOptions();
             options.setAllowDuplicateKeys(false);
-            for (Object document : yaml ? new Yaml(new SafeConstructor(options)).loadAll(in) : List.<Object>of(properties)) {
+            for (Object document :
+                    yaml ? new Yaml(new SafeConstructor(options)).loadAll(in) : List.<Object>of(properties)) {
                 Map<String, String> flat = new LinkedHashMap<>();
                 flatten("", document, flat, 0);
                 documents.add(flat);
@@ -106,7 +108,8 @@ public final class RulesFile {
 
     private void add(Map<String, String> document, List<String> profiles) {
         String wanted = setting(List.of(document), "spring.config.activate.on-profile");
-        boolean matters = document.keySet().stream().anyMatch(key -> plain(key).matches("(slidelog|server|springwebflux).*"));
+        boolean matters =
+                document.keySet().stream().anyMatch(key -> plain(key).matches("(slidelog|server|springwebflux).*"));
         if (wanted.isEmpty() || (matters && isActive(wanted, profiles))) {
             layers.add(document);
         } else if (matters) {
@@ -135,7 +138,8 @@ public final class RulesFile {
                 return text;
             }
             String name = found.group(1);
-            String filling = System.getenv(name.toUpperCase(Locale.ROOT).replace('.', '_').replace("-", ""));
+            String filling = System.getenv(
+                    name.toUpperCase(Locale.ROOT).replace('.', '_').replace("-", ""));
             filling = filling != null ? filling : setting(name).isEmpty() ? found.group(2) : setting(name);
             if (filling == null) {
                 throw new IllegalArgumentException(
@@ -159,7 +163,8 @@ public final class RulesFile {
         List<String> values = List.of();
         for (Map<String, String> layer : layers) {
             List<String> own = layer.entrySet().stream()
-                    .filter(entry -> plain(entry.getKey().replaceFirst("\\[\\d++]$", "")).equals(plain(key)))
+                    .filter(entry ->
+                            plain(entry.getKey().replaceFirst("\\[\\d++]$", "")).equals(plain(key)))
                     .map(Map.Entry::getValue)
                     .toList();
             values = own.isEmpty() ? values : own;

@@ -95,6 +95,7 @@ class FormatChoiceTest {
             192.0.2.1 4000 - - / 192.0.2.2 4001 - -
             192.0.2.1 - [192.0.2.1] - - / 192.0.2.2 - [192.0.2.2] - -
             10.1.0.4:80 192.0.2.1 - - / api.test:80 192.0.2.2 - -
+            feb:192.0.2.1 - - / dec:192.0.2.2 - -
             9:192.0.2.1 - - / 2001:192.0.2.2 - -
             app - INFO - 192.0.2.1 - - / app - INFO - 192.0.2.2 - -
             """)
@@ -122,6 +123,23 @@ class FormatChoiceTest {
         String text = lines("192.0.2.1 a.test - - / 192.0.2.2 b.test - -");
         assertThatIOException().isThrownBy(() -> read(text)).withMessageContaining("--key-field 1 or --key-field 2");
         assertThat(clients(read(text, options("2", null)))).containsExactly("a.test", "b.test");
+    }
+
+    @Test
+    void aHostIsNotTakenForAClientThatComesAfterTheTime() {
+        String line = "api.test - -" + TAIL.stripTrailing() + " from=192.0.2.%d\n";
+        assertThatIOException()
+                .isThrownBy(() -> read(line.formatted(1) + line.formatted(2)))
+                .withMessageContaining("seems to come after the time");
+    }
+
+    @Test
+    void servicesThatMayLogTheSameRequestsAreNotedAndReplicasAreNot() throws IOException {
+        assertThat(read("edge-1 | " + COMMON + "web-1  | " + COMMON).reading().notes())
+                .singleElement()
+                .asString()
+                .contains("[edge, web]");
+        assertThat(read("web-2 | " + COMMON + "web-1 | " + COMMON).reading().notes()).isEmpty();
     }
 
     @Test

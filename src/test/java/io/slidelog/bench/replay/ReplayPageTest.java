@@ -54,8 +54,12 @@ class ReplayPageTest {
         browser.screenshot("replay");
 
         browser.click("#limit option[value='1']");
-        assertThat(browser.text(".clients")).contains("203.0.113.99", "of 1 client are").doesNotContain("203.0.113.7");
-        assertThat(browser.text("main")).doesNotContainPattern("\\b1 (clients|requests)").doesNotContain("3600");
+        assertThat(browser.text(".clients"))
+                .contains("203.0.113.99", "of 1 client are")
+                .doesNotContain("203.0.113.7");
+        assertThat(browser.text("main"))
+                .doesNotContainPattern("\\b1 (clients|requests)")
+                .doesNotContain("3600");
         browser.width(390).dark(true).screenshot("replay-phone");
         assertThat(browser.scrollsSideways()).isFalse();
         assertThat(browser.script("const table = document.querySelector('#clients-1');"
@@ -64,7 +68,9 @@ class ReplayPageTest {
                 .isEqualTo(true);
 
         browser.click("#limit option[value='2']");
-        assertThat(browser.text(".clients")).contains("Nobody is refused at 500 an hour").doesNotContain("closer look");
+        assertThat(browser.text(".clients"))
+                .contains("Nobody is refused at 500 an hour")
+                .doesNotContain("closer look");
         assertThat(browser.errors()).isEmpty();
     }
 

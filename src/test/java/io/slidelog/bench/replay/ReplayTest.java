@@ -27,7 +27,10 @@ import org.junit.jupiter.api.Test;
 class ReplayTest {
     static AccessLog log(String text) throws IOException {
         return AccessLog.read(
-                List.of(Path.of("-")), LogOptions.DEFAULT, Replay.FOR_PAGE, new ByteArrayInputStream(text.getBytes(UTF_8)));
+                List.of(Path.of("-")),
+                LogOptions.DEFAULT,
+                Replay.FOR_PAGE,
+                new ByteArrayInputStream(text.getBytes(UTF_8)));
     }
 
     static Replay.Question question(String... limits) {
@@ -120,7 +123,8 @@ class ReplayTest {
                 .as("%d permits", permits)
                 .isEqualTo(outcome(log, permits + "/60s").refusals().refused()));
         Map<Integer, Integer> hurried = peaks.refusedByPermits(List.of(17, 500), 0);
-        assertThat(hurried.keySet()).containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 17, 20, 30, 40, 50, 60, 70, 80, 500);
+        assertThat(hurried.keySet())
+                .containsExactly(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 17, 20, 30, 40, 50, 60, 70, 80, 500);
         assertThat(hurried.get(17)).isEqualTo(all.get(17));
     }
 
@@ -128,8 +132,12 @@ class ReplayTest {
     void theLargestAndSmallestLimitsWork() throws IOException {
         AccessLog log = log("time,key\n1,a\n1,a\n7000000000,a\n");
         assertThat(outcome(log, "1/1ns").algorithms()).map(Algorithm::admitted).containsExactly(2, 2, 2);
-        assertThat(outcome(log, "1/3650d").algorithms()).map(Algorithm::admitted).containsExactly(2, 2, 2);
-        assertThat(outcome(log, "1000000/30d").algorithms()).map(Algorithm::admitted).containsExactly(3, 3, 3);
+        assertThat(outcome(log, "1/3650d").algorithms())
+                .map(Algorithm::admitted)
+                .containsExactly(2, 2, 2);
+        assertThat(outcome(log, "1000000/30d").algorithms())
+                .map(Algorithm::admitted)
+                .containsExactly(3, 3, 3);
     }
 
     @Test

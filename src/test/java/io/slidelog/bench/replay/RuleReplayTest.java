@@ -72,7 +72,8 @@ class RuleReplayTest {
     }
 
     private Replay replay(String yaml, String log, LogOptions options) throws IOException {
-        return Replay.of(file(yaml), List.of(Path.of("-")), options, new ByteArrayInputStream(log.getBytes(UTF_8)), 100);
+        return Replay.of(
+                file(yaml), List.of(Path.of("-")), options, new ByteArrayInputStream(log.getBytes(UTF_8)), 100);
     }
 
     private Replay replay(String yaml, String log) throws IOException {
@@ -94,7 +95,9 @@ class RuleReplayTest {
                 .limiters(rule -> rule.localLimiter().clock(clock::get).build())
                 .onRuling(ruling -> {
                     if (!ruling.decision().allowed()) {
-                        refusals.computeIfAbsent(ruling.rule().name() + " " + ruling.client(), key -> new CopyOnWriteArrayList<>())
+                        refusals.computeIfAbsent(
+                                        ruling.rule().name() + " " + ruling.client(),
+                                        key -> new CopyOnWriteArrayList<>())
                                 .add(Instant.EPOCH.plusNanos(clock.get()));
                     }
                 })
@@ -104,18 +107,25 @@ class RuleReplayTest {
         var log = new StringBuilder("time,remote_addr,method,path,status,x_api_key,x_forwarded_for\n");
         int tooMany = 0;
         try (enforcer) {
-            HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+            HttpClient client =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
             Random random = new Random(1);
-            List<String> paths = List.of("api/items", "%61pi/items;v=1", "api/search?q=1", "login", "login?fail", "health");
+            List<String> paths =
+                    List.of("api/items", "%61pi/items;v=1", "api/search?q=1", "login", "login?fail", "health");
             for (int i = 0; i < 400; i++) {
                 clock.addAndGet(random.nextInt(900) * 1_000_000L);
-                var request = HttpRequest.newBuilder(URI.create(server.getURI() + paths.get(random.nextInt(paths.size()))))
+                var request = HttpRequest.newBuilder(
+                                URI.create(server.getURI() + paths.get(random.nextInt(paths.size()))))
                         .method(random.nextInt(3) == 0 ? "GET" : "POST", HttpRequest.BodyPublishers.noBody())
                         .header("X-Forwarded-For", "192.0.2." + i % 200 + ", 203.0.113." + random.nextInt(3));
                 if (random.nextBoolean()) {
                     request.header("X-Api-Key", "203.0.113." + random.nextInt(2));
                 }
-                tooMany += client.send(request.build(), HttpResponse.BodyHandlers.discarding()).statusCode() == 429 ? 1 : 0;
+                tooMany += client.send(request.build(), HttpResponse.BodyHandlers.discarding())
+                                        .statusCode()
+                                == 429
+                        ? 1
+                        : 0;
                 log.append(written.take()).append('\n');
             }
         } finally {
@@ -126,14 +136,21 @@ class RuleReplayTest {
         List<String> replayed = new ArrayList<>();
         for (RuleTrial trial : replay.rules) {
             assertThat(trial.refusals().refused()).as(trial.typed()).isPositive();
-            trial.refusals().mostRefused(100).forEach(each -> replayed.add(trial.rule().name() + " " + each.refused() + " " + each.firstRefused() + " " + each.lastRefused()));
+            trial.refusals()
+                    .mostRefused(100)
+                    .forEach(each -> replayed.add(trial.rule().name() + " " + each.refused() + " " + each.firstRefused()
+                            + " " + each.lastRefused()));
         }
         assertThat(replayed)
                 .containsExactlyInAnyOrderElementsOf(refusals.entrySet().stream()
-                        .map(each -> each.getKey().replaceAll(" .*", " ") + each.getValue().size() + " "
-                                + each.getValue().get(0) + " " + each.getValue().get(each.getValue().size() - 1))
+                        .map(each -> each.getKey().replaceAll(" .*", " ")
+                                + each.getValue().size() + " " + each.getValue().get(0) + " "
+                                + each.getValue().get(each.getValue().size() - 1))
                         .toList());
-        assertThat(replay.rules.stream().filter(trial -> !trial.rule().dryRun()).mapToInt(trial -> trial.refusals().refused()).sum())
+        assertThat(replay.rules.stream()
+                        .filter(trial -> !trial.rule().dryRun())
+                        .mapToInt(trial -> trial.refusals().refused())
+                        .sum())
                 .isEqualTo(tooMany);
         assertThat(replay.notes()).isEmpty();
     }
@@ -189,7 +206,10 @@ class RuleReplayTest {
 
         replay = replay(yaml, log, new LogOptions(null, "secret", LogOptions.PEER, 128, null));
         assertThat(refused(replay)).containsExactly("a s1 2", "a (no key) 1");
-        assertThat(replay.notes()).singleElement().asString().contains("1 request has no key", "[header:Token, address]");
+        assertThat(replay.notes())
+                .singleElement()
+                .asString()
+                .contains("1 request has no key", "[header:Token, address]");
     }
 
     @Test
