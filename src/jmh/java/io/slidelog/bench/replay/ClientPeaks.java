@@ -25,7 +25,7 @@ final class ClientPeaks {
     }
 
     private final Duration window;
-    private final List<Traffic> shards = new ArrayList<>();
+    private final List<LogPart> shards = new ArrayList<>();
     private final NavigableMap<Integer, Group> byPeak = new TreeMap<>();
 
     ClientPeaks(Duration window) {
@@ -33,7 +33,7 @@ final class ClientPeaks {
     }
 
     /** Adds a shard, and returns the peaks of its clients. */
-    int[] add(Traffic shard) {
+    int[] add(LogPart shard) {
         int[] peaks = shard.peaks(window, request -> true);
         int[] requests = requests(shard);
         for (int client = 0; client < peaks.length; client++) {
@@ -47,7 +47,7 @@ final class ClientPeaks {
         return peaks;
     }
 
-    private static int[] requests(Traffic shard) {
+    private static int[] requests(LogPart shard) {
         int[] requests = new int[shard.clients()];
         for (int request = 0; request < shard.size(); request++) {
             requests[shard.client(request)]++;
@@ -79,7 +79,7 @@ final class ClientPeaks {
     SortedMap<Integer, Integer> refusedByPermits(List<Integer> asked, long steps) {
         int[] permits = affordable(asked, steps);
         int[] refused = new int[permits.length];
-        for (Traffic shard : shards) {
+        for (LogPart shard : shards) {
             int[] peaks = shard.peaks(window, request -> true);
             // Each client's times are put side by side. This then holds where each client's run starts.
             int[] starts = requests(shard);

@@ -40,7 +40,7 @@ record ClientPortrait(String name, List<List<Integer>> periods, Frequent paths, 
 
     /** Goes once through each part of the traffic that holds any of these clients. */
     static List<ClientPortrait> of(AccessLog log, LogTimeline timeline, List<Refusals.Located> clients) {
-        Map<Traffic, Counts[]> counted = new IdentityHashMap<>();
+        Map<LogPart, Counts[]> counted = new IdentityHashMap<>();
         return clients.stream()
                 .map(client -> {
                     Counts counts = counted.computeIfAbsent(
@@ -61,7 +61,7 @@ record ClientPortrait(String name, List<List<Integer>> periods, Frequent paths, 
     /** The counts, by number, of those clients that are in the same traffic as {@code one}. */
     @SuppressWarnings("ReferenceEquality")
     private static Counts[] count(Refusals.Located one, List<Refusals.Located> clients, LogTimeline timeline) {
-        Traffic traffic = one.traffic();
+        LogPart traffic = one.traffic();
         Counts[] byNumber = new Counts[traffic.clients()];
         clients.stream()
                 .filter(client -> client.traffic() == traffic)

@@ -40,10 +40,10 @@ record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, Cl
         }
     }
 
-    static LimitTrial of(Limit limit, List<Traffic> shards, Refusals refusals) {
+    static LimitTrial of(Limit limit, List<LogPart> shards, Refusals refusals) {
         Map<String, Algorithm> algorithms = new LinkedHashMap<>();
         ClientPeaks peaks = new ClientPeaks(limit.window());
-        for (Traffic shard : shards) {
+        for (LogPart shard : shards) {
             // No design refuses a client that stays within the limit even over two windows, so none is asked.
             int[] longPeaks = shard.peaks(limit.window().multipliedBy(2), request -> true);
             IntPredicate busy = client -> longPeaks[client] > limit.permits();
@@ -63,7 +63,7 @@ record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, Cl
     }
 
     /** The requests that a new limiter of this design refuses, on the log's own clock. */
-    private static BitSet refused(Traffic traffic, IntPredicate busy, Design design, Limit limit) {
+    private static BitSet refused(LogPart traffic, IntPredicate busy, Design design, Limit limit) {
         BitSet refused = new BitSet(traffic.size());
         AtomicLong clock = new AtomicLong(traffic.epochNanos(0));
         try (LocalLimiter limiter = LocalLimiter.builder()
@@ -82,7 +82,7 @@ record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, Cl
         return refused;
     }
 
-    private static Algorithm score(String name, Traffic traffic, BitSet refused, Limit limit) {
+    private static Algorithm score(String name, LogPart traffic, BitSet refused, Limit limit) {
         BitSet refusedClients = new BitSet();
         refused.stream().map(traffic::client).forEach(refusedClients::set);
         int[] allowed = traffic.peaks(limit.window(), request -> !refused.get(request));

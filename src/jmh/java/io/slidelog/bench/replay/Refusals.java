@@ -8,13 +8,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 
-/** Who was refused by one limit or rule, and when. It adds up the parts of a log's {@link Traffic} one by one. */
+/** Who was refused by one limit or rule, and when. It adds up one {@link LogPart} after another. */
 final class Refusals {
     /** @param peak the most requests that the client sent in one window */
     record Client(String name, int requests, int refused, int peak, Instant firstRefused, Instant lastRefused) {}
 
     /** A client with the place where its requests can be found again. */
-    record Located(Client client, Traffic traffic, int number, BitSet refused) {}
+    record Located(Client client, LogPart traffic, int number, BitSet refused) {}
 
     private final LogTimeline timeline;
     private final int most;
@@ -36,7 +36,7 @@ final class Refusals {
         refusedByPeriod = new int[timeline.periods()];
     }
 
-    void add(Traffic traffic, BitSet refused, int[] peaks) {
+    void add(LogPart traffic, BitSet refused, int[] peaks) {
         int[] requests = new int[traffic.clients()];
         int[] refusals = new int[traffic.clients()];
         int[] first = new int[traffic.clients()];

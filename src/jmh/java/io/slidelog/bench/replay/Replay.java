@@ -62,12 +62,12 @@ public final class Replay {
 
     /** Replays the log against every limit, by the exact rule and by the cheaper ones. */
     public static Replay of(AccessLog log, Question question) {
-        return of(log, question, Traffic.CLIENTS_PER_SHARD);
+        return of(log, question, LogPart.CLIENTS_PER_SHARD);
     }
 
     static Replay of(AccessLog log, Question question, int clientsPerShard) {
         Replay replay = new Replay(log, question.top());
-        List<Traffic> shards = Traffic.shards(log, clientsPerShard);
+        List<LogPart> shards = LogPart.shards(log, clientsPerShard);
         question.limits().forEach(limit -> replay.limits.add(LimitTrial.of(limit, shards, replay.blank())));
         replay.noteCoarseClock(question.limits().stream());
         return replay;

@@ -258,7 +258,7 @@ final class RuleReplay {
         }
 
         RuleTrial trial(Refusals refusals) {
-            var traffic = new Traffic(
+            var traffic = new LogPart(
                     log,
                     requests.toIntArray(),
                     numbers.size(),

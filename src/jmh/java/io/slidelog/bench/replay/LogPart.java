@@ -16,23 +16,23 @@ import java.util.function.IntUnaryOperator;
  * @param clientOf the client of a request, by the request's place here
  */
 @SuppressWarnings("ArrayRecordComponent") // Ten million of them, and never compared.
-record Traffic(AccessLog log, int[] requests, int clients, IntUnaryOperator clientOf, IntFunction<String> nameOf) {
+record LogPart(AccessLog log, int[] requests, int clients, IntUnaryOperator clientOf, IntFunction<String> nameOf) {
     static final int CLIENTS_PER_SHARD = 1 << 16;
 
     /**
      * Splits a log by client. Under a single limit, what a limiter answers one client never depends on another. So each
      * shard can have a limiter of its own, in memory that does not grow with the clients.
      */
-    static List<Traffic> shards(AccessLog log, int clientsPerShard) {
+    static List<LogPart> shards(AccessLog log, int clientsPerShard) {
         int[] sizes = new int[(log.clients() - 1) / clientsPerShard + 1];
         for (int request = 0; request < log.requests(); request++) {
             sizes[log.client(request) / clientsPerShard]++;
         }
-        List<Traffic> shards = new ArrayList<>();
+        List<LogPart> shards = new ArrayList<>();
         for (int size : sizes) {
             int first = shards.size() * clientsPerShard;
             int[] requests = new int[size];
-            shards.add(new Traffic(
+            shards.add(new LogPart(
                     log,
                     requests,
                     Math.min(clientsPerShard, log.clients() - first),
