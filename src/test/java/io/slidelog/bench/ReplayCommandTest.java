@@ -89,7 +89,8 @@ class ReplayCommandTest {
                  "rules": [
                   {"name": "exact", "admitted": 2, "refused": 1, "refusedClients": 1, "mostInWindow": 1, "clientsOverLimit": 0},
                   {"name": "token-bucket", "admitted": 2, "refused": 1, "refusedClients": 1, "mostInWindow": 1, "clientsOverLimit": 0},
-                  {"name": "fixed-window", "admitted": 2, "refused": 1, "refusedClients": 1, "mostInWindow": 1, "clientsOverLimit": 0}],
+                  {"name": "fixed-window", "admitted": 2, "refused": 1, "refusedClients": 1, "mostInWindow": 1, "clientsOverLimit": 0},
+                  {"name": "sliding-counter", "admitted": 2, "refused": 1, "refusedClients": 1, "mostInWindow": 1, "clientsOverLimit": 0}],
                  "mostRefused": [{"client": "a", "requests": 2, "refused": 1, "peak": 2,
                    "firstRefused": "2025-03-04T09:00:01.500Z", "lastRefused": "2025-03-04T09:00:01.500Z"}],
                  "timeline": {"start": "2025-03-04T09:00:00Z", "stepSeconds": 1, "requests": [1, 1, 1], "refused": [0, 1, 0]}}
@@ -187,7 +188,7 @@ class ReplayCommandTest {
         assertThat(Files.readAllLines(Path.of("docs", "replay.md")))
                 .containsSequence(run.out
                         .lines()
-                        .takeWhile(line -> !line.startsWith("Page:"))
+                        .map(line -> line.replace("standard input", "access.log"))
                         .toList()
                         .subList(0, 17));
         assertThat(folder.resolve("results/replay/index.html"))

@@ -21,7 +21,7 @@ import java.util.function.IntPredicate;
 record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, ClientPeaks peaks)
         implements ReplayTrial {
     /** Programs may read the JSON by position, so a new one goes last. */
-    private static final List<Design> DESIGNS = List.of(Design.LOCK_FREE, Design.TOKEN_BUCKET, Design.FIXED_WINDOW);
+    private static final List<Design> DESIGNS = List.of(Design.LOCK_FREE, Design.TOKEN_BUCKET, Design.FIXED_WINDOW, Design.SLIDING_COUNTER);
 
     /**
      * @param mostInWindow the most that one client was allowed in any one window
@@ -65,7 +65,8 @@ record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, Cl
     /** The requests that a new limiter of this design refuses, on the log's own clock. */
     private static BitSet refused(LogPart traffic, IntPredicate busy, Design design, Limit limit) {
         BitSet refused = new BitSet(traffic.size());
-        AtomicLong clock = new AtomicLong(traffic.epochNanos(0));
+        // Every shard starts at one instant, so that the sliding counter cuts the same slices for all.
+        AtomicLong clock = new AtomicLong(traffic.log().epochNanos(0));
         try (LocalLimiter limiter = LocalLimiter.builder()
                 .design(design)
                 .limit(limit)

@@ -44,7 +44,7 @@ class ReplayPageTest {
         open(Replay.of(log(ExampleLog.text()), question("10/60s", "30/60s", "500/1h")));
         assertThat(browser.text("h1")).endsWith("in standard input");
         assertThat(browser.text("#clients")).isEqualTo("319");
-        assertThat(browser.texts("#rules tbody tr")).hasSize(9);
+        assertThat(browser.texts("#rules tbody tr")).hasSize(12);
         assertThat(browser.texts("#sparing tbody tr")).hasSize(2);
         assertThat(browser.texts(".legend button")).contains("refused at 10 a minute", "refused at 500 an hour");
         assertThat(browser.texts("#curve svg text")).contains("30", "requests a minute");

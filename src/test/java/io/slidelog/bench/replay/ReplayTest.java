@@ -50,13 +50,21 @@ class ReplayTest {
     }
 
     @Test
-    void theThreeRulesDifferAtAnEdge() throws IOException {
+    void theRulesDifferAtAnEdge() throws IOException {
         AccessLog log = log("time,key\n0,a\n2.9,a\n2.9,a\n3,a\n3,a\n3,a\n3.9,a\n");
         assertThat(outcome(log, "3/3s").algorithms())
                 .containsExactly(
                         new Algorithm("exact", 4, 3, 1, 3, 0),
                         new Algorithm("token-bucket", 5, 2, 1, 4, 1),
-                        new Algorithm("fixed-window", 6, 1, 1, 5, 1));
+                        new Algorithm("fixed-window", 6, 1, 1, 5, 1),
+ new Algorithm("sliding-counter", 4, 3, 1, 3, 0));
+    }
+
+    @Test
+    void theSlidingCounterMayRefuseAClientThatTheExactRuleSpares() throws IOException {
+        assertThat(outcome(log("time,key\n0.1,a\n6.1,a\n"), "1/6s").algorithms())
+                .map(Algorithm::refused)
+                .containsExactly(0, 0, 0, 1);
     }
 
     @Test
@@ -131,13 +139,13 @@ class ReplayTest {
     @Test
     void theLargestAndSmallestLimitsWork() throws IOException {
         AccessLog log = log("time,key\n1,a\n1,a\n7000000000,a\n");
-        assertThat(outcome(log, "1/1ns").algorithms()).map(Algorithm::admitted).containsExactly(2, 2, 2);
+        assertThat(outcome(log, "1/1ns").algorithms()).map(Algorithm::admitted).containsExactly(2, 2, 2, 2);
         assertThat(outcome(log, "1/3650d").algorithms())
                 .map(Algorithm::admitted)
-                .containsExactly(2, 2, 2);
+                .containsExactly(2, 2, 2, 2);
         assertThat(outcome(log, "1000000/30d").algorithms())
                 .map(Algorithm::admitted)
-                .containsExactly(3, 3, 3);
+                .containsExactly(3, 3, 3, 3);
     }
 
     @Test
