@@ -168,7 +168,7 @@ class RuleReplayTest {
                 "/*");
         Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
         server.setHandler(context);
-        server.setRequestLog(new CustomRequestLog(log, "%{client}a,%m,%U%q,%s,%{X-Api-Key}i,\"%{X-Forwarded-For}i\""));
+        server.setRequestLog(new CustomRequestLog(log, "%{client}a,%m,%U,%s,%{X-Api-Key}i,\"%{X-Forwarded-For}i\""));
         server.start();
         return server;
     }
