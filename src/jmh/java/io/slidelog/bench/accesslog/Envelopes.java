@@ -87,7 +87,9 @@ final class Envelopes {
         if (space < 0 || !(line.startsWith("|", space + 1) || line.startsWith(" ", space + 1))) {
             return "";
         }
-        return COMPOSE.matcher(line).lookingAt() ? REPLICA.matcher(line.substring(0, space)).replaceFirst("") : "";
+        return COMPOSE.matcher(line).lookingAt()
+                ? REPLICA.matcher(line.substring(0, space)).replaceFirst("")
+                : "";
     }
 
     /** Adds a part to a stream's line, and returns the line once it is whole. */

@@ -21,7 +21,8 @@ import java.util.function.IntPredicate;
 record LimitTrial(Limit limit, List<Algorithm> algorithms, Refusals refusals, ClientPeaks peaks)
         implements ReplayTrial {
     /** Programs may read the JSON by position, so a new one goes last. */
-    private static final List<Design> DESIGNS = List.of(Design.LOCK_FREE, Design.TOKEN_BUCKET, Design.FIXED_WINDOW, Design.SLIDING_COUNTER);
+    private static final List<Design> DESIGNS =
+            List.of(Design.LOCK_FREE, Design.TOKEN_BUCKET, Design.FIXED_WINDOW, Design.SLIDING_COUNTER);
 
     /**
      * @param mostInWindow the most that one client was allowed in any one window

@@ -139,7 +139,8 @@ class FormatChoiceTest {
                 .singleElement()
                 .asString()
                 .contains("[edge, web]");
-        assertThat(read("web-2 | " + COMMON + "web-1 | " + COMMON).reading().notes()).isEmpty();
+        assertThat(read("web-2 | " + COMMON + "web-1 | " + COMMON).reading().notes())
+                .isEmpty();
     }
 
     @Test

@@ -57,7 +57,7 @@ class ReplayTest {
                         new Algorithm("exact", 4, 3, 1, 3, 0),
                         new Algorithm("token-bucket", 5, 2, 1, 4, 1),
                         new Algorithm("fixed-window", 6, 1, 1, 5, 1),
- new Algorithm("sliding-counter", 4, 3, 1, 3, 0));
+                        new Algorithm("sliding-counter", 4, 3, 1, 3, 0));
     }
 
     @Test
