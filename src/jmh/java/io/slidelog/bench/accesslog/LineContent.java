@@ -3,6 +3,8 @@ package io.slidelog.bench.accesslog;
 /** What a line of JSON or a row of CSV turns out to be: a request, or the envelope of another line. */
 sealed interface LineContent permits LogEntry, LineContent.Enclosed {
     /**
+     * The line that an envelope holds.
+     *
      * @param stamp the envelope's time, or empty
      * @param whole false if the text goes on in the next envelope
      */
