@@ -18,8 +18,8 @@ import io.slidelog.bench.results.Cell.Dispatch;
 import io.slidelog.bench.results.Cell.KeyType;
 import io.slidelog.bench.results.Cell.Sweep;
 import io.slidelog.bench.results.Contender;
-import io.slidelog.bench.workload.KeySource;
 import io.slidelog.bench.workload.Workload;
+import io.slidelog.bench.workload.WorkloadKeys;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -184,11 +184,7 @@ final class PlanOptions {
         return new Plan(
                 chosen,
                 contenders,
-                chosen == Preset.SMOKE
-                        || chosen == Preset.FULL
-                        || designs != null
-                        || workloads != null
-                        || trace != null,
+                chosen == Preset.FULL || designs != null || workloads != null || trace != null,
                 userClasses,
                 jars,
                 questions(chosen),
@@ -204,7 +200,7 @@ final class PlanOptions {
                 Flags.number("--rate", rate, 100, 100_000_000),
                 jvms,
                 heaps(chosen.heapBytes(count)),
-                new KeySource(seed, traceKeys(count, notes)));
+                new WorkloadKeys(seed, traceKeys(count, notes)));
     }
 
     private List<Limit> limits() {

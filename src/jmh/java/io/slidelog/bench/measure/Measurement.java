@@ -81,7 +81,7 @@ public final class Measurement {
         List<MeasuringJvm> jvms = describe(facts);
         Environment environment = Machine.describe(facts.get(0), jvms.get(0).arguments());
 
-        Progress progress = new Progress(steps, preset.pick(0.15, 1.0, 1.1, 3.0), redisSeconds, out);
+        Progress progress = new Progress(steps, preset.pick(0.3, 2.0, 2.0, 4.0), redisSeconds, out);
         Rounds rounds = new Rounds(schedule, plan.heaps(), launcher, progress);
         rounds.run();
         Survey survey = new Survey(plan, schedule, launcher, progress);

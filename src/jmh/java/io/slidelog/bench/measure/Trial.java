@@ -14,10 +14,10 @@ import io.slidelog.bench.plan.Step;
 import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Cell.Call;
 import io.slidelog.bench.results.Cell.KeyType;
-import io.slidelog.bench.workload.KeySource;
 import io.slidelog.bench.workload.Traffic;
 import io.slidelog.bench.workload.Workload;
 import io.slidelog.bench.workload.Workload.Trait;
+import io.slidelog.bench.workload.WorkloadKeys;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -57,7 +57,7 @@ final class Trial implements AutoCloseable {
                 Workload.named(workload),
                 Call.valueOf(call.toUpperCase(Locale.ROOT)),
                 KeyType.valueOf(keyType.toUpperCase(Locale.ROOT)));
-        Traffic traffic = question.workload().traffic(new KeySource(42, new long[0]), requests, requests);
+        Traffic traffic = question.workload().traffic(new WorkloadKeys(42, new long[0]), requests, requests);
         Cell cell = Cells.of(
                 question,
                 Cell.Dispatch.DIRECT,

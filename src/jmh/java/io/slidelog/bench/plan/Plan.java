@@ -3,7 +3,7 @@ package io.slidelog.bench.plan;
 import io.slidelog.Limit;
 import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Contender;
-import io.slidelog.bench.workload.KeySource;
+import io.slidelog.bench.workload.WorkloadKeys;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public record Plan(
         int rate,
         List<JvmChoice> jvms,
         Heaps heaps,
-        KeySource keys) {
+        WorkloadKeys keys) {
     /** The question that the run leads with. */
     public Question headline() {
         return questions.get(0);

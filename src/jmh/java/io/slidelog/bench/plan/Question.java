@@ -28,13 +28,13 @@ public record Question(Workload workload, Call call, KeyType keyType) {
                 plain(Workload.REGULARS),
                 new Question(Workload.REGULARS, WEIGHTED, KeyType.LONG),
                 plain(Workload.STEADY),
-                plain(Workload.ZIPF),
-                plain(Workload.HOT),
                 plain(Workload.HOT_OPEN),
-                plain(Workload.CHURN),
                 plain(Workload.FLOOD)));
         if (preset != Preset.STANDARD) {
             questions.addAll(List.of(
+                    plain(Workload.ZIPF),
+                    plain(Workload.HOT),
+                    plain(Workload.CHURN),
                     plain(Workload.PRESIZED),
                     plain(Workload.RETURNING),
                     plain(Workload.WEB),

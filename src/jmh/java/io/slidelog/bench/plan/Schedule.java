@@ -131,8 +131,8 @@ public final class Schedule {
                     case AUDIT -> limiter ? audits() : Stream.empty();
                     case LATENCY -> orFloor ? latencies() : Stream.empty();
                     case PAUSE -> orFloor ? pauses() : Stream.empty();
-                    case MEMORY -> limiter ? memory() : Stream.empty();
-                    case PROFILE -> profiles(contender);
+                    case MEMORY -> limiter ? memory(contender) : Stream.empty();
+                    case PROFILE -> lineup.isProfiled(contender) ? profiles(contender) : Stream.empty();
                     case TIME, REDIS -> Stream.empty();
                 };
         return plan.measures().contains(measure) ? steps.toList() : List.of();
@@ -162,7 +162,7 @@ public final class Schedule {
     }
 
     /** First idle and full keys, and then keys in use. A quarter of the keys leave a table that doubles just as full. */
-    private Stream<Step> memory() {
+    private Stream<Step> memory(Contender contender) {
         // Keys must not expire while they are being counted.
         Duration lasting = Collections.max(List.of(plan.limit().window(), SHORTEST_MEMORY_WINDOW));
         List<Limit> limit = List.of(new Limit(plan.limit().permits(), lasting));
@@ -171,6 +171,7 @@ public final class Schedule {
         return Stream.concat(
                         Stream.of(Cells.cycle(1, requests, requests, limit)),
                         Stream.of(Workload.REGULARS, Workload.WEB)
+                                .filter(workload -> lineup.isWeighedInUse(contender))
                                 .map(workload ->
                                         cells.cell(Question.plain(workload), Dispatch.DIRECT, 1, requests, limit)))
                 .map(cell -> new Step(Measure.MEMORY, cell, Effort.of(seconds, seconds)));

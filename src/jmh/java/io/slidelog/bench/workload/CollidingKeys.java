@@ -6,7 +6,7 @@ import java.math.BigInteger;
 final class CollidingKeys {
     private static final long[] SPLIT_MIX = {inverse(0x94d049bb133111ebL), inverse(0xbf58476d1ce4e5b9L)};
     private static final long[] MURMUR = {inverse(0xc4ceb9fe1a85ec53L), inverse(0xff51afd7ed558ccdL)};
-    private static final long FIBONACCI = inverse(KeySource.GOLDEN);
+    private static final long FIBONACCI = inverse(WorkloadKeys.GOLDEN);
 
     private CollidingKeys() {}
 

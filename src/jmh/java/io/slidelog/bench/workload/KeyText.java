@@ -12,8 +12,8 @@ public final class KeyText {
             text.append(key >>> 24).append('.').append(key >>> 16 & 255).append('.');
             text.append(key >>> 8 & 255).append('.').append(key & 255);
         } else {
-            long first = key * KeySource.GOLDEN;
-            long second = Long.reverse(first) * KeySource.GOLDEN;
+            long first = key * WorkloadKeys.GOLDEN;
+            long second = Long.reverse(first) * WorkloadKeys.GOLDEN;
             HexFormat hex = HexFormat.of();
             text.append(hex.toHexDigits(first)).append(hex.toHexDigits(second));
             text.append(hex.toHexDigits(Long.hashCode(first + second)));

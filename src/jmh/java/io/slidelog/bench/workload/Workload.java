@@ -15,7 +15,7 @@ public enum Workload {
     /** The headline. */
     UNIFORM(
             "Random IPv4 addresses, which almost never repeat, on a new limiter.",
-            (keys, requests, clients) -> KeySource.traffic(0, requests, keys.anyAddress())),
+            (keys, requests, clients) -> WorkloadKeys.traffic(0, requests, keys.anyAddress())),
     /** Every client's second request. */
     RETURNING("The keys of uniform again, on a limiter that has just seen them once.", (keys, requests, clients) -> {
         long[] once = UNIFORM.traffic(keys, requests, clients).timed();
@@ -25,16 +25,16 @@ public enum Workload {
     REGULARS(
             "A client for every ten requests, all equally likely, each some 20 requests into its window when the clock starts.",
             (keys, requests, clients) ->
-                    KeySource.traffic(2 * requests, requests, keys.equallyLikely(regulars(requests)))),
+                    WorkloadKeys.traffic(2 * requests, requests, keys.equallyLikely(regulars(requests)))),
     /** What a running service sees. */
     WEB(
             "As many clients as requests, of Zipf popularity, after twice as many untimed requests: new, returning and refused together.",
-            (keys, requests, clients) -> KeySource.traffic(2 * requests, requests, keys.zipf(requests))),
+            (keys, requests, clients) -> WorkloadKeys.traffic(2 * requests, requests, keys.zipf(requests))),
     /** Entries expire while their keys stay. */
     STEADY(
             "The clients of regulars with a 200 ms window, a window after they began, so that entries expire as fast as they come.",
             (keys, requests, clients) ->
-                    KeySource.traffic(requests / 2, requests, keys.equallyLikely(regulars(requests))),
+                    WorkloadKeys.traffic(requests / 2, requests, keys.equallyLikely(regulars(requests))),
             Trait.IN_FLOW) {
         @Override
         public List<Limit> limits(List<Limit> asked) {
@@ -44,11 +44,11 @@ public enum Workload {
     /** A few heavy clients and a long tail. */
     ZIPF(
             "100,000 clients of Zipf popularity (exponent 1), on a new limiter. The busiest are mostly refused.",
-            (keys, requests, clients) -> KeySource.traffic(0, requests, keys.zipf(100_000))),
+            (keys, requests, clients) -> WorkloadKeys.traffic(0, requests, keys.zipf(100_000))),
     /** Threads read one key. */
     HOT(
             "One key on a new limiter, so nearly every request is refused.",
-            (keys, requests, clients) -> KeySource.traffic(0, requests, i -> keys.address(0))),
+            (keys, requests, clients) -> WorkloadKeys.traffic(0, requests, i -> keys.address(0))),
     /** Threads fight to write one key. */
     HOT_OPEN(
             "One key on a new limiter of 65,000 per millisecond, so nearly every request is allowed and written.",
@@ -65,7 +65,7 @@ public enum Workload {
                     + "Every contender pays for evicting them.",
             (keys, requests, clients) -> {
                 UniformRandomProvider random = keys.random();
-                return KeySource.traffic(0, requests, i -> keys.address(i / 2 + random.nextInt(1_000)));
+                return WorkloadKeys.traffic(0, requests, i -> keys.address(i / 2 + random.nextInt(1_000)));
             },
             Trait.EVICTING) {
         @Override
@@ -82,7 +82,7 @@ public enum Workload {
     FLOOD(
             "New clients only, with a 20 ms window, at a full table that holds a key for every 50 requests. "
                     + "A new key is refused until an old one has expired; Caffeine drops a live key instead.",
-            (keys, requests, clients) -> KeySource.traffic(requests / 10, requests, keys::address),
+            (keys, requests, clients) -> WorkloadKeys.traffic(requests / 10, requests, keys::address),
             Trait.EVICTING,
             Trait.IN_FLOW) {
         @Override
@@ -99,26 +99,26 @@ public enum Workload {
     TRACE(
             "An access log's clients in time order, at full speed, on a new limiter. "
                     + "A short log is repeated with new clients each time.",
-            (keys, requests, clients) -> KeySource.traffic(
+            (keys, requests, clients) -> WorkloadKeys.traffic(
                     0,
                     requests,
-                    i -> keys.trace()[i % keys.trace().length] + i / keys.trace().length * KeySource.GOLDEN)),
+                    i -> keys.trace()[i % keys.trace().length] + i / keys.trace().length * WorkloadKeys.GOLDEN)),
     /** For the sweep over keys. */
     CYCLE(
             "A set number of clients that take turns, on a new limiter.",
-            (keys, requests, clients) -> KeySource.traffic(0, requests, i -> keys.address(i % clients))),
+            (keys, requests, clients) -> WorkloadKeys.traffic(0, requests, i -> keys.address(i % clients))),
     /** For the sweep over patterns. */
     SEQUENTIAL(
             "The keys 0, 1, 2 and so on, on a new limiter.",
-            (keys, requests, clients) -> KeySource.traffic(0, requests, i -> i)),
+            (keys, requests, clients) -> WorkloadKeys.traffic(0, requests, i -> i)),
     /** For the sweep over patterns. */
     HIGH_BITS(
             "Keys that differ only in their highest bits, on a new limiter.",
-            (keys, requests, clients) -> KeySource.traffic(0, requests, Long::reverse)),
+            (keys, requests, clients) -> WorkloadKeys.traffic(0, requests, Long::reverse)),
     /** For the sweep over patterns. */
     COLLIDING(
             "Keys made to collide under Long.hashCode, SplitMix64, MurmurHash3 and Fibonacci hashing, on a new limiter.",
-            (keys, requests, clients) -> KeySource.traffic(0, requests, CollidingKeys::key));
+            (keys, requests, clients) -> WorkloadKeys.traffic(0, requests, CollidingKeys::key));
 
     /** What a workload asks for besides its keys and its limit. */
     public enum Trait {
@@ -131,7 +131,7 @@ public enum Workload {
     }
 
     private interface Generator {
-        Traffic traffic(KeySource keys, int requests, int clients);
+        Traffic traffic(WorkloadKeys keys, int requests, int clients);
     }
 
     private final String description;
@@ -163,7 +163,7 @@ public enum Workload {
      *
      * @param clients how many take turns in {@link #CYCLE}; the other workloads ignore it
      */
-    public Traffic traffic(KeySource keys, int requests, int clients) {
+    public Traffic traffic(WorkloadKeys keys, int requests, int clients) {
         return generator.traffic(keys, requests, clients);
     }
 

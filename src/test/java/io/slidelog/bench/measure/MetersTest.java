@@ -25,9 +25,9 @@ import io.slidelog.bench.results.Memory;
 import io.slidelog.bench.results.MemoryInUse;
 import io.slidelog.bench.results.Pause;
 import io.slidelog.bench.results.Timing;
-import io.slidelog.bench.workload.KeySource;
 import io.slidelog.bench.workload.Traffic;
 import io.slidelog.bench.workload.Workload;
+import io.slidelog.bench.workload.WorkloadKeys;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +61,7 @@ class MetersTest {
             int requests,
             Limit limit,
             Effort effort) {
-        Traffic traffic = workload.traffic(new KeySource(1, new long[0]), requests, 0);
+        Traffic traffic = workload.traffic(new WorkloadKeys(1, new long[0]), requests, 0);
         Cell cell =
                 Cells.of(Question.plain(workload), dispatch, threads, requests, traffic.distinctKeys(), List.of(limit));
         return new Trial(entrant, new Step(Measure.TIME, cell, effort), traffic);

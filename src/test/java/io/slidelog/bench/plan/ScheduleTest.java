@@ -7,7 +7,7 @@ import io.slidelog.bench.contender.Registry;
 import io.slidelog.bench.results.Cell;
 import io.slidelog.bench.results.Cell.Dispatch;
 import io.slidelog.bench.results.Contender;
-import io.slidelog.bench.workload.KeySource;
+import io.slidelog.bench.workload.WorkloadKeys;
 import io.slidelog.local.Design;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -51,7 +51,7 @@ class ScheduleTest {
                         .map(release -> new JvmChoice(Path.of("jdk"), release, JvmChoice.Collector.G1, List.of()))
                         .toList(),
                 Heaps.upTo(GB, 8 * GB),
-                new KeySource(1, new long[0])));
+                new WorkloadKeys(1, new long[0])));
     }
 
     @ParameterizedTest
@@ -70,7 +70,7 @@ class ScheduleTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyJvmLeadsWithTheHeadlineForEverybodyAndHasTheServiceCell(Preset preset) {
+    void everyJvmLeadsWithTheHeadlineAndHasTheServiceCell(Preset preset) {
         Schedule schedule = schedule(preset);
         for (int jvm : List.of(0, 1)) {
             List<Cell> cells = schedule.timedCells().stream()
@@ -80,6 +80,8 @@ class ScheduleTest {
             assertThat(List.of(headline.workload(), headline.dispatch(), headline.threads()))
                     .isEqualTo(List.of("uniform", Dispatch.DIRECT, 2));
             assertThat(schedule.lineup(headline))
+                    .contains(contender("lock-free"), contender("hash-locked"), contender("guava"));
+            assertThat(schedule.lineup(headline.on(0)))
                     .hasSize(Registry.builtIn().size() - 1)
                     .doesNotContain(contender("no-op"));
             assertThat(cells)
@@ -87,13 +89,7 @@ class ScheduleTest {
                     .singleElement()
                     .satisfies(cell -> assertThat(schedule.lineup(cell))
                             .extracting(Contender::id)
-                            .contains(
-                                    "lock-free",
-                                    "hash-locked",
-                                    "bucket4j",
-                                    "bucket4j-caffeine",
-                                    "guava",
-                                    "resilience4j"));
+                            .contains("lock-free", "hash-locked", "bucket4j", "guava"));
             assertThat(cells.stream().anyMatch(cell -> cell.dispatch() == Dispatch.VIRTUAL))
                     .isEqualTo(jvm == 1);
         }
@@ -108,7 +104,8 @@ class ScheduleTest {
             assertThat(standard.steps(theirs, measure)).isEqualTo(standard.steps(ours, measure));
         }
         for (Cell cell : standard.timedCells()) {
-            assertThat(standard.lineup(cell)).contains(ours, theirs);
+            assertThat(standard.lineup(cell).contains(theirs))
+                    .isEqualTo(standard.lineup(cell).contains(ours));
             assertThat(standard.timing(theirs, cell, true)).isEqualTo(standard.timing(ours, cell, true));
         }
     }
@@ -123,6 +120,14 @@ class ScheduleTest {
                         .anyMatch(cell -> cell.keys() == 10 * REQUESTS
                                 && schedule.lineup(cell).contains(contender("floor"))))
                 .isEqualTo(preset == Preset.FULL);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyLogHasAFlameGraph(Preset preset) {
+        Schedule schedule = schedule(preset);
+        assertThat(Stream.concat(Lineup.CLASSIC.stream(), Stream.of("hash-locked", "lock-free")))
+                .allMatch(id -> !schedule.steps(contender(id), Measure.PROFILE).isEmpty());
     }
 
     @Test

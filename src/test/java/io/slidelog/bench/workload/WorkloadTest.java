@@ -19,7 +19,7 @@ class WorkloadTest {
     }
 
     private static Traffic traffic(long seed, Workload workload) {
-        return workload.traffic(new KeySource(seed, TRACE), REQUESTS, 7_000);
+        return workload.traffic(new WorkloadKeys(seed, TRACE), REQUESTS, 7_000);
     }
 
     @ParameterizedTest
@@ -81,7 +81,7 @@ class WorkloadTest {
 
     @Test
     void aShortTraceRepeatsWithNewClients() {
-        Traffic traffic = Workload.TRACE.traffic(new KeySource(1, TRACE), 6, 0);
+        Traffic traffic = Workload.TRACE.traffic(new WorkloadKeys(1, TRACE), 6, 0);
         long[] keys = traffic.timed();
         assertThat(keys).startsWith(TRACE);
         assertThat(keys[3]).isEqualTo(keys[4]);

@@ -13,7 +13,7 @@ import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSample
  * @param trace an access log's keys; empty unless {@link Workload#TRACE} is to be asked for
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and too large to copy
-public record KeySource(long seed, long[] trace) {
+public record WorkloadKeys(long seed, long[] trace) {
     static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
     /** So many untimed requests and then so many timed ones, where {@code keys} gives the key of the i-th of all. */
