@@ -3,12 +3,12 @@ package io.slidelog.redis;
 import io.lettuce.core.RedisURI;
 import io.slidelog.redis.NoAnswer.Reason;
 import java.time.Duration;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -45,7 +45,7 @@ final class Router implements AutoCloseable {
 
     private final Duration startTimeout;
     private final Connector connector;
-    private final Queue<ScriptCall> inbox = new ConcurrentLinkedQueue<>();
+    private final Deque<ScriptCall> inbox = new ConcurrentLinkedDeque<>();
     private final AtomicBoolean draining = new AtomicBoolean();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -77,7 +77,7 @@ final class Router implements AutoCloseable {
     }
 
     /** Runs {@code task} on the loop. */
-    <T> CompletableFuture<T> withTopology(Function<Topology, CompletableFuture<T>> task) {
+    private <T> CompletableFuture<T> withTopology(Function<Topology, CompletableFuture<T>> task) {
         requireOpen();
         return CompletableFuture.completedFuture(topology).thenComposeAsync(task, connector.loop);
     }
@@ -108,7 +108,11 @@ final class Router implements AutoCloseable {
             Script script, String place, String[] keys, String[] arguments, Duration timeout) {
         requireOpen();
         ScriptCall call = new ScriptCall(script, place, keys, arguments, timeout.toNanos());
-        inbox.add(call);
+        if (script.decides()) {
+            inbox.addLast(call);
+        } else {
+            inbox.addFirst(call); // A reset or a settle has no fallback, so it must not time out behind a flood.
+        }
         try {
             if (!draining.get() && draining.compareAndSet(false, true)) {
                 connector.loop.execute(this::drain);
@@ -169,6 +173,9 @@ final class Router implements AutoCloseable {
         /** The attempt to connect, or the reply, that this call last waited for. */
         private @Nullable CompletableFuture<?> awaited;
 
+        /** Whether a backlog left it less than half of its time, so that its time-out says nothing of the server. */
+        private boolean sentLate;
+
         private @Nullable NoAnswer lastRedirect;
         private int tries;
 
@@ -213,6 +220,7 @@ final class Router implements AutoCloseable {
                 return;
             }
             server = to;
+            sentLate = !backlogEnds.passed() && deadline.nanosLeft() < timeoutNanos / 2;
             if (to.isReady()) {
                 CompletableFuture<List<Long>> reply = to.run(script, keys, arguments, asking);
                 awaited = reply;
@@ -259,7 +267,7 @@ final class Router implements AutoCloseable {
 
         private void expire() {
             ServerConnection late = server == null ? topology.owner(place) : server;
-            if (awaited != null) {
+            if (awaited != null && !sentLate) {
                 late.gaveUpOn(awaited);
             }
             fail(late, lastRedirect == null ? NoAnswer.silence(late.label) : lastRedirect);

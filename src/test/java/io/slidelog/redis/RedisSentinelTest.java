@@ -31,7 +31,7 @@ class RedisSentinelTest extends OnOneServer {
                 sentinel monitor main %1$s %d 1
                 %s
                 """.formatted(
-                        RedisProcess.HOST, port, server.port(), String.join("\n", settings)));
+                        RedisProcess.HOST, port, server.announcedPort(), String.join("\n", settings)));
         Path log = folder.resolve(port + ".log");
         Process process = new ProcessBuilder(Tools.require("redis-server").toString(), file.toString(), "--sentinel")
                 .directory(folder.toFile())
@@ -86,6 +86,27 @@ class RedisSentinelTest extends OnOneServer {
         stops(store(uri(port)).uri(server.uri()), "all must be");
     }
 
+    @Test
+    void tlsAndTheDocumentedRightsWork() throws Exception {
+        Certificates certificates = new Certificates(folder);
+        server = closing(RedisServer.startTls(certificates, "localhost", "--tls-auth-clients", "no"));
+        int port = RedisProcess.freePort();
+        sentinel(
+                "tls-port " + port,
+                "tls-replication yes",
+                "tls-auth-clients no",
+                "tls-cert-file " + certificates.certificate("localhost"),
+                "tls-key-file " + certificates.key("localhost"),
+                "tls-ca-cert-file " + certificates.authority(),
+                "user watcher on >secret +sentinel|master +sentinel|get-master-addr-by-name +subscribe &*");
+        RedisStore store = closing(store("rediss-sentinel://localhost:" + port + "#main")
+                .trust(certificates.authority())
+                .sentinelCredentials("watcher", "secret")
+                .build());
+        RedisLimiter limiter = open(Fixtures.on(store, "2/1h"));
+        assertThat(IntStream.range(0, 4).filter(i -> limiter.tryAcquire(1))).hasSize(2);
+    }
+
     /**
      * The old primary stays up, and takes writes for ten seconds more. The first sentinel hears of the failover late.
      */
@@ -102,6 +123,7 @@ class RedisSentinelTest extends OnOneServer {
                 client.connectSentinel(RedisURI.create(RedisProcess.HOST, port)).sync();
         RedisStore store = closing(store(uri(stale)).uri(uri(port)).build());
         RedisLimiter limiter = open(Fixtures.on(store, "100/1h"));
+        eventually("the store listens for news", () -> leader.clientList().contains(" sub=2 "));
         assertThat(limiter.decide(1, 40).allowed()).isTrue();
         eventually("the charge is copied", () -> replica.commands().dbsize() == 1);
         eventually(
