@@ -74,12 +74,12 @@ final class Fallback {
             if (local != null) {
                 Hold hold = client.hold(local, permits);
                 record(failure);
-                return new Receipt(hold.decision().asFallback(), hold::settle);
+                return new RedisHold(hold.decision().asFallback(), hold::settle);
             }
         } catch (UnsupportedOperationException noRefunds) {
             // An outage is no time to throw, so the charge stands as it is made.
         }
-        return new Receipt(decide(failure, plan, client, permits));
+        return new RedisHold(decide(failure, plan, client, permits));
     }
 
     /** The limiter that takes this call, or null if the policy does. */

@@ -30,10 +30,10 @@ final class HealthProbes {
     private static final Probe STORE = new Probe("", "clock");
 
     private final Router router;
-    private final StoreSettings settings;
+    private final ConnectionSettings settings;
     private final Queue<Probe> limiters = new ConcurrentLinkedQueue<>();
 
-    HealthProbes(Router router, StoreSettings settings) {
+    HealthProbes(Router router, ConnectionSettings settings) {
         this.router = router;
         this.settings = settings;
     }

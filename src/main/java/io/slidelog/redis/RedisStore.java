@@ -28,7 +28,7 @@ public final class RedisStore implements AutoCloseable {
     final HealthProbes probes;
     final Duration timeout;
 
-    private RedisStore(StoreSettings settings) {
+    private RedisStore(ConnectionSettings settings) {
         timeout = settings.timeout();
         router = new Router(settings);
         probes = new HealthProbes(router, settings);
@@ -78,8 +78,8 @@ public final class RedisStore implements AutoCloseable {
 
         private final List<String> uris = new ArrayList<>();
         private final TlsSettings tls = new TlsSettings();
-        private StoreSettings.@Nullable Login login;
-        private StoreSettings.@Nullable Login sentinelLogin;
+        private ConnectionSettings.@Nullable Login login;
+        private ConnectionSettings.@Nullable Login sentinelLogin;
         private @Nullable Integer database;
         private @Nullable String clientName;
         private @Nullable Duration timeout;
@@ -100,14 +100,14 @@ public final class RedisStore implements AutoCloseable {
 
         /** Logs in to Redis with these, in place of any in the URI. A null {@code user} is Redis's default user. */
         public Builder credentials(@Nullable String user, String password) {
-            login = Arguments.once("credentials", login, new StoreSettings.Login(user, password));
+            login = Arguments.once("credentials", login, new ConnectionSettings.Login(user, password));
             return this;
         }
 
         /** Logs in to the sentinels with these. By default they are sent none. */
         public Builder sentinelCredentials(@Nullable String user, String password) {
             sentinelLogin =
-                    Arguments.once("sentinelCredentials", sentinelLogin, new StoreSettings.Login(user, password));
+                    Arguments.once("sentinelCredentials", sentinelLogin, new ConnectionSettings.Login(user, password));
             return this;
         }
 
@@ -186,7 +186,7 @@ public final class RedisStore implements AutoCloseable {
             Duration patience = Objects.requireNonNullElse(
                     connectTimeout, perCall.compareTo(LEAST_PATIENCE) > 0 ? perCall : LEAST_PATIENCE);
             try {
-                return new RedisStore(new StoreSettings(
+                return new RedisStore(new ConnectionSettings(
                         List.copyOf(uris), login, sentinelLogin, database, clientName, perCall, patience, tls));
             } catch (LinkageError e) {
                 throw new IllegalStateException(

@@ -57,7 +57,7 @@ final class Router implements AutoCloseable {
     /** Until then, a backlog is recent enough to be the cause of a time-out. */
     private Deadline backlogEnds = Deadline.in(0);
 
-    Router(StoreSettings settings) {
+    Router(ConnectionSettings settings) {
         List<RedisURI> uris = Uris.of(settings);
         startTimeout = settings.startTimeout();
         connector = new Connector(

@@ -15,7 +15,7 @@ final class ScriptedLimiter implements RedisLimiter {
 
     final Fallback fallback;
     private final SharedQuota quota;
-    private final WaitingLines waiting = new WaitingLines();
+    private final OneAskerPerKey waiting = new OneAskerPerKey();
     private volatile PlanLimits current;
 
     ScriptedLimiter(SharedQuota quota, PlanLimits limits, Fallback fallback) {
@@ -123,7 +123,7 @@ final class ScriptedLimiter implements RedisLimiter {
         PlanLimits plan = limitsInForce();
         String[] keys = quota.keys.of(client.name(), true);
         return plan.limits.isEmpty()
-                ? new Receipt(BLOCKED)
+                ? new RedisHold(BLOCKED)
                 : quota.await(
                         ask(plan, keys, permits),
                         reply -> receipt(plan, keys, permits, reply, this::awaited),
@@ -135,7 +135,7 @@ final class ScriptedLimiter implements RedisLimiter {
         PlanLimits plan = limitsInForce();
         String[] keys = quota.keys.of(client.name(), true);
         return plan.limits.isEmpty()
-                ? CompletableFuture.completedFuture(new Receipt(BLOCKED))
+                ? CompletableFuture.completedFuture(new RedisHold(BLOCKED))
                 : quota.then(
                         ask(plan, keys, permits),
                         reply -> receipt(plan, keys, permits, reply, settle -> {
@@ -150,7 +150,7 @@ final class ScriptedLimiter implements RedisLimiter {
             int held,
             List<Long> reply,
             Consumer<CompletableFuture<List<Long>>> follow) {
-        return new Receipt(plan.decision(held, reply), permits -> {
+        return new RedisHold(plan.decision(held, reply), permits -> {
             if (permits != held) {
                 follow.accept(quota.settle(keys, reply, held, permits));
             }

@@ -33,7 +33,7 @@ final class ServerConnection {
     static final Duration RETRY_GAP = Duration.ofMillis(250);
 
     /** An open connection, and what is known of it. */
-    private static final class Line {
+    private static final class OpenConnection {
         final StatefulRedisConnection<String, String> connection;
         final Set<String> cachedScripts = new HashSet<>();
         int repliesDue;
@@ -41,7 +41,7 @@ final class ServerConnection {
         /** When the last reply came, or when one fell due after none had been. */
         long quietSinceNanos;
 
-        Line(StatefulRedisConnection<String, String> connection) {
+        OpenConnection(StatefulRedisConnection<String, String> connection) {
             this.connection = connection;
         }
     }
@@ -49,8 +49,8 @@ final class ServerConnection {
     final String label;
     private final Connector connector;
     private final Supplier<CompletableFuture<StatefulRedisConnection<String, String>>> opener;
-    private @Nullable Line line;
-    private @Nullable CompletableFuture<Line> connecting;
+    private @Nullable OpenConnection line;
+    private @Nullable CompletableFuture<OpenConnection> connecting;
     private @Nullable NoAnswer failure;
     private Deadline retryAt = Deadline.in(0);
 
@@ -96,7 +96,7 @@ final class ServerConnection {
         });
     }
 
-    private <T> CompletableFuture<T> watched(Line open, RedisFuture<T> reply) {
+    private <T> CompletableFuture<T> watched(OpenConnection open, RedisFuture<T> reply) {
         if (open.repliesDue++ == 0) {
             open.quietSinceNanos = System.nanoTime();
         }
@@ -113,7 +113,7 @@ final class ServerConnection {
         return result;
     }
 
-    private NoAnswer noted(Line open, NoAnswer error) {
+    private NoAnswer noted(OpenConnection open, NoAnswer error) {
         if (error.errorReply.startsWith("NOSCRIPT")) {
             open.cachedScripts.clear();
         } else if (open == line && (error.errorReply.contains("READONLY") || error.errorReply.startsWith("NOAUTH"))) {
@@ -166,7 +166,7 @@ final class ServerConnection {
         return idle;
     }
 
-    private CompletableFuture<Line> openLine() {
+    private CompletableFuture<OpenConnection> openLine() {
         if (line != null && isReady()) {
             return CompletableFuture.completedFuture(line);
         }
@@ -180,14 +180,14 @@ final class ServerConnection {
             line.connection.closeAsync();
             line = null;
         }
-        CompletableFuture<Line> attempt = new CompletableFuture<>();
+        CompletableFuture<OpenConnection> attempt = new CompletableFuture<>();
         connecting = attempt;
         opener.get().whenComplete((connection, error) -> connector.onLoop(() -> connected(attempt, connection, error)));
         return attempt;
     }
 
     private void connected(
-            CompletableFuture<Line> attempt,
+            CompletableFuture<OpenConnection> attempt,
             @Nullable StatefulRedisConnection<String, String> connection,
             @Nullable Throwable error) {
         if (!attempt.equals(connecting)) {
@@ -206,7 +206,7 @@ final class ServerConnection {
         }
         connecting = null;
         if (error == null) {
-            line = new Line(Objects.requireNonNull(connection));
+            line = new OpenConnection(Objects.requireNonNull(connection));
             failure = null;
             attempt.complete(line);
         } else {

@@ -120,11 +120,11 @@ final class SharedQuota {
         String millis = Long.toString(stored.kept().toMillis() + 2);
         try {
             for (String tag : store.router.tagPerServer(store.router.lastResort(timeout))) {
+                String[] onThisServer = {keys.firstStem() + tag + "}"};
                 long cursor = 0;
                 do {
                     String[] arguments = {Long.toString(cursor), keys.firstStem() + "*", millis};
-                    cursor = await(store.router.run(prolong, tag, new String[0], arguments, timeout))
-                            .get(0);
+                    cursor = await(redis.run(prolong, onThisServer, arguments)).get(0);
                 } while (cursor != 0);
             }
         } catch (NoAnswer e) {

@@ -16,7 +16,7 @@ final class Uris {
     private Uris() {}
 
     /** The store's URIs, with the settings that take the place of their parts. */
-    static List<RedisURI> of(StoreSettings settings) {
+    static List<RedisURI> of(ConnectionSettings settings) {
         List<RedisURI> uris = settings.uris().stream().map(Uris::parse).toList();
         if (uris.stream().map(RedisURI::getSentinelMasterId).distinct().count() > 1) {
             throw new IllegalArgumentException("if one uri is a Sentinel's, all must be, and name the same primary");
@@ -38,7 +38,7 @@ final class Uris {
         return uris;
     }
 
-    private static void logIn(RedisURI uri, StoreSettings.@Nullable Login login) {
+    private static void logIn(RedisURI uri, ConnectionSettings.@Nullable Login login) {
         if (login != null) {
             // Lettuce 6 and 7 have only the builder's way of setting these in common.
             RedisURI.Builder carrier = RedisURI.Builder.redis("unused");

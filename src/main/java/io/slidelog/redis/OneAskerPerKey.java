@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * Waits for permits without a stampede. Callers who want the same, and have been refused once, stand in a line, and only
  * the first asks Redis. Otherwise each permit that comes back would cost one call per waiter.
  */
-final class WaitingLines {
+final class OneAskerPerKey {
     /** The first in line asks at least this often, since a reset, a refund or a new limit can end its wait early. */
     private static final long LONGEST_SLEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param patience how long a connection may stay silent before it is given up. A call stops waiting sooner.
  */
-record StoreSettings(
+record ConnectionSettings(
         List<String> uris,
         @Nullable Login login,
         @Nullable Login sentinelLogin,

@@ -7,18 +7,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 
 /** A hold that runs its correction at most once. The router never sends a script twice, so Redis applies it at most once. */
-final class Receipt implements Hold {
+final class RedisHold implements Hold {
     private final Decision decision;
     private final IntConsumer correction;
     private final AtomicBoolean settled = new AtomicBoolean();
 
-    Receipt(Decision decision, IntConsumer correction) {
+    RedisHold(Decision decision, IntConsumer correction) {
         this.decision = decision;
         this.correction = correction;
     }
 
     /** For a decision that charged nothing, or that cannot be corrected. */
-    Receipt(Decision decision) {
+    RedisHold(Decision decision) {
         this(decision, permits -> {});
     }
 
