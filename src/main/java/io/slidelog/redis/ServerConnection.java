@@ -190,7 +190,7 @@ final class ServerConnection {
             CompletableFuture<OpenConnection> attempt,
             @Nullable StatefulRedisConnection<String, String> connection,
             @Nullable Throwable error) {
-        if (!attempt.equals(connecting)) {
+        if (attempt != connecting) {
             // The server was left while this attempt ran, so its waiters follow the next one.
             if (connection != null) {
                 connection.closeAsync();
