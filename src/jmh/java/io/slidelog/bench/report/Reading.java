@@ -84,7 +84,7 @@ record Reading(
     }
 
     boolean beats(Reading other) {
-        return quantity == Quantity.TIME && timed != null && other.timed != null
+        return (quantity == Quantity.TIME && timed != null && other.timed != null)
                 ? timed.beats(other.timed)
                 : quantity.clearlyLess(value, other.value);
     }
