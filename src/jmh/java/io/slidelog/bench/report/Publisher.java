@@ -44,7 +44,7 @@ final class Publisher {
     Publisher(Path run) throws IOException {
         figures = new Figures(ResultsFile.read(run));
         if (!figures.results().run().evidence() || figures.cells().isEmpty()) {
-            throw new IOException(run + " is no evidence: publish a standard or full run");
+            throw new IOException(run + " is no evidence: publish a standard or longer run");
         }
         wishes = Wishes.of(figures.results().requirements());
         pick = Recommendation.of(figures, figures.headline(), wishes)

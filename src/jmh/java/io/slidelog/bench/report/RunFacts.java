@@ -29,7 +29,7 @@ final class RunFacts {
 
     static String line(Results results) {
         Environment machine = results.environment();
-        return "A " + results.run().preset() + " run at " + Terms.limits(limits(results)) + ", on "
+        return "The " + results.run().preset() + " preset at " + Terms.limits(limits(results)) + ", on "
                 + Words.count(machine.cores(), "core") + " of " + machine.cpu() + ", under "
                 + Words.list(results.jvms().stream().map(Terms::jvm).toList()) + ".";
     }

@@ -59,7 +59,7 @@ class PublisherTest {
                         "A running service (JDK 25 with G1)",
                         "- Time per request: hash-locked does better",
                         "After");
-        assertThat(doc).content().contains("A full run at 100 a minute", "| sliding-log | 2 | 30,000 |");
+        assertThat(doc).content().contains("The full preset at 100 a minute", "| sliding-log | 2 | 30,000 |");
         var picture = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(project.resolve("docs/flames.svg").toFile());
