@@ -22,7 +22,7 @@ public enum Preset {
 
     /** Room for a key for each request, in all but the hungriest contenders. */
     public long heapBytes(int requests) {
-        return this == SMOKE && requests <= requests() ? 128L << 20 : (requests + 999_999L) / 1_000_000 << 30;
+        return this == SMOKE && requests <= requests() ? 128L << 20 : ((requests + 999_999L) / 1_000_000) << 30;
     }
 
     /** What it measures unless told otherwise. */
