@@ -24,10 +24,10 @@ public final class Bucket {
     }
 
     final Tokens tokens;
-    private final Timeline timeline;
+    private final RegistryClock timeline;
     private final Supplier<Bucket> current;
 
-    Bucket(Quota quota, Timeline timeline, Supplier<Bucket> current) {
+    Bucket(Quota quota, RegistryClock timeline, Supplier<Bucket> current) {
         tokens = new Tokens(quota, timeline.now());
         this.timeline = timeline;
         this.current = current;

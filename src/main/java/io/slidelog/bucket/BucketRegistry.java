@@ -33,14 +33,14 @@ public final class BucketRegistry<K> implements AutoCloseable {
 
     private final Function<? super K, Quota> quotas;
     private final ConcurrentMap<K, Bucket> storage;
-    private final Timeline timeline;
+    private final RegistryClock timeline;
     private final @Nullable Long idleNanos;
     private final @Nullable Sweeper sweeper;
 
     private BucketRegistry(Builder<K> builder) {
         quotas = builder.quotas;
         storage = Objects.requireNonNullElseGet(builder.storage, ConcurrentHashMap::new);
-        timeline = new Timeline(Objects.requireNonNullElse(builder.clock, System::nanoTime));
+        timeline = new RegistryClock(Objects.requireNonNullElse(builder.clock, System::nanoTime));
         idleNanos = builder.idleNanos;
         sweeper =
                 idleNanos == null ? null : new Sweeper(Math.max(SHORTEST_SWEEP_NANOS, idleNanos / 2), this::evictIdle);
@@ -50,7 +50,7 @@ public final class BucketRegistry<K> implements AutoCloseable {
      * Starts a registry's settings.
      *
      * @param quotas is asked whenever a key has no bucket, inside the storage's {@code computeIfAbsent}, and so must not
-     *     call the registry. What it throws reaches the caller, and nothing is stored.
+     *     call the registry. Some maps ask it more than once in a race. What it throws reaches the caller, and nothing is stored.
      */
     public static <K> Builder<K> builder(Function<? super K, Quota> quotas) {
         return new Builder<>(Arguments.notNull("quotas", quotas));

@@ -2,7 +2,7 @@ package io.slidelog.bucket;
 
 import io.slidelog.Limit;
 import io.slidelog.internal.Arguments;
-import io.slidelog.internal.TokenRate;
+import io.slidelog.internal.rule.TokenRate;
 import java.time.Duration;
 
 /**

@@ -21,7 +21,8 @@ public final class Reservation {
     /**
      * Returns unused permits, less any that the bucket has refilled since. Safe to repeat, from any thread.
      *
-     * <p>Other reservations keep their delay, so the next one made may come due together with one of them.
+     * <p>Other reservations keep their delay, so the next one made may come due together with one of them. The rate
+     * still holds, but that moment can exceed the burst by what was cancelled.
      *
      * @return whether anything was returned
      */

@@ -1,8 +1,8 @@
 package io.slidelog.bucket;
 
 import io.slidelog.Decision;
-import io.slidelog.internal.TokenRate;
-import io.slidelog.internal.TokenRate.FullAt;
+import io.slidelog.internal.rule.TokenRate;
+import io.slidelog.internal.rule.TokenRate.FullAt;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -78,7 +78,7 @@ final class Tokens {
     }
 
     /** Empty, and nothing charged, if the permits would not be there within {@code maxDelay}. */
-    synchronized Optional<Reservation> reserve(int permits, Duration maxDelay, long reading, Timeline timeline) {
+    synchronized Optional<Reservation> reserve(int permits, Duration maxDelay, long reading, RegistryClock timeline) {
         if (permits > rate.burst()) {
             return Optional.empty();
         }
@@ -97,7 +97,7 @@ final class Tokens {
         return wait == 0 ? Duration.ZERO : Duration.ofNanos(wait + now - reading);
     }
 
-    private synchronized boolean refund(Stretch stretch, Timeline timeline) {
+    private synchronized boolean refund(Stretch stretch, RegistryClock timeline) {
         if (!touch(timeline.now()) || !reserved.contains(stretch)) {
             return false;
         }

@@ -16,17 +16,22 @@ import java.util.function.Function;
 public enum Design {
     /** One map under one lock. */
     GLOBAL_LOCK(Promise.EXACT, "HashMap of logs under one ReentrantReadWriteLock", GlobalLockStore::new),
-    /** Loses updates under threads, and is here to show it. Never use it in a service. */
+    /** Loses updates under threads, and is here to show it. Never use it in a service. It takes no {@code maxKeys}. */
     SKIP_LIST_RACY(Promise.NONE, "ConcurrentSkipListMap of logs: copy, change, put back", SkipListRacyStore::new),
     /** A skip list with a lock per key. */
     SKIP_LIST_LOCKED(
             Promise.EXACT, "ConcurrentSkipListMap of logs, a read-write lock per key", SkipListLockedStore::new),
-    /** A skip list with a concurrent queue per key. */
+    /**
+     * A skip list with a concurrent queue per key. It takes one limit of at most 65,536 and no {@code maxKeys}, and
+     * allocates a key's whole queue at its first request. It may refuse early in a race, and a thread that stalls inside
+     * a queue makes others on that key spin. The queue uses {@code sun.misc.Unsafe}, so it needs {@code requires
+     * jdk.unsupported} on the module path, and draws a warning from JDK 24 on.
+     */
     MPMC_QUEUE(
             Promise.NEVER_OVER,
             "ConcurrentSkipListMap, a JCTools MpmcArrayQueue per key, no lock",
             MpmcQueueStore::new),
-    /** A hash map with a lock per key. */
+    /** A hash map with a lock per key. Under {@code maxKeys}, new keys are admitted one at a time. */
     HASH_LOCKED(Promise.EXACT, "ConcurrentHashMap of logs, a lock per key", HashLockedStore::new),
     /** The default: an exact log in a flat table, with no lock or wait anywhere. */
     LOCK_FREE(

@@ -23,8 +23,12 @@ import org.jspecify.annotations.Nullable;
  * boolean allowed = limiter.tryAcquire(Keys.of(clientAddress));
  * }</pre>
  *
- * <p>A key is evicted once it is no different from a new one, as part of normal calls. A String key stands as a 64-bit
- * fingerprint under a secret seed.
+ * <p>A key is evicted once it is no different from a new one, as part of normal calls.
+ *
+ * <p>A String key is not kept. It stands as a 64-bit PolymurHash fingerprint under a secret seed, and two keys with one
+ * fingerprint would share a quota. For two different keys of up to n bytes, at two bytes a character, the chance of
+ * that is at most n × 2<sup>−60.2</sup>. With a million live keys of 32 characters, the chance that a given key shares
+ * its quota is under 5 × 10<sup>−11</sup>, and that any two do is under 3 × 10<sup>−5</sup>.
  */
 public interface LocalLimiter extends RateLimiter {
     /** Starts a limiter's settings. Only {@link Builder#limit} is required. */
@@ -116,7 +120,12 @@ public interface LocalLimiter extends RateLimiter {
             return this;
         }
 
-        /** Bounds the tracked keys. Expired keys make room first; then {@code whenFull} applies to new ones. */
+        /**
+         * Bounds the tracked keys. Expired keys make room first; then {@code whenFull} applies to new ones, and a
+         * refusal's wait is the earliest that there may be room. A warning goes to the {@code System.Logger} named
+         * {@code io.slidelog} at most once a minute. A full token bucket table may notice an expired key up to 1/64 of
+         * a refill late.
+         */
         public Builder maxKeys(long maxKeys, WhenFull whenFull) {
             Arguments.inRange("maxKeys", maxKeys, 1, Long.MAX_VALUE);
             Arguments.notNull("whenFull", whenFull);
@@ -125,7 +134,11 @@ public interface LocalLimiter extends RateLimiter {
             return this;
         }
 
-        /** Replaces {@link System#nanoTime}. The clock may start anywhere, wrap and step back. */
+        /**
+         * Replaces {@link System#nanoTime}. The clock may start anywhere and wrap. If it steps back, a key's time stands
+         * still until the clock has caught up, and a wait includes the gap. A key may be held to any time that the
+         * limiter has seen, also a new one. {@code acquire} always sleeps in real time.
+         */
         public Builder clock(LongSupplier nanos) {
             clock = Arguments.once("clock", clock, nanos);
             return this;

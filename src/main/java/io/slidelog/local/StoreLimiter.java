@@ -22,7 +22,10 @@ final class StoreLimiter implements LocalLimiter {
     static final int MAX_WINDOWS = 16;
 
     private final KeyStore store;
-    private final Design design;
+
+    /** The name of the design if it has no plans, changes or holds, and otherwise null. */
+    private final @Nullable String fixedDesign;
+
     private final int plan;
     private final Map<String, StoreLimiter> namedPlans;
     private final Hasher64 fingerprints;
@@ -30,13 +33,13 @@ final class StoreLimiter implements LocalLimiter {
 
     private StoreLimiter(
             KeyStore store,
-            Design design,
+            @Nullable String fixedDesign,
             int plan,
             Map<String, StoreLimiter> namedPlans,
             Hasher64 fingerprints,
             @Nullable Sweeper sweeper) {
         this.store = store;
-        this.design = design;
+        this.fixedDesign = fixedDesign;
         this.plan = plan;
         this.namedPlans = namedPlans;
         this.fingerprints = fingerprints;
@@ -52,11 +55,12 @@ final class StoreLimiter implements LocalLimiter {
     static LocalLimiter over(KeyStore store, Design design, List<String> planNames, long sweepNanos) {
         Hasher64 fingerprints = Hashing.polymurHash2_0(KeyStore.SECRETS.nextLong(), KeyStore.SECRETS.nextLong());
         Sweeper sweeper = sweepNanos == 0 ? null : new Sweeper(sweepNanos, store::evictExpired);
+        String fixedDesign = design.isAdjustable() ? null : design.id();
         Map<String, StoreLimiter> named = new LinkedHashMap<>();
         for (String name : planNames) {
-            named.put(name, new StoreLimiter(store, design, named.size() + 1, named, fingerprints, sweeper));
+            named.put(name, new StoreLimiter(store, fixedDesign, named.size() + 1, named, fingerprints, sweeper));
         }
-        return new StoreLimiter(store, design, Plans.DEFAULT, named, fingerprints, sweeper);
+        return new StoreLimiter(store, fixedDesign, Plans.DEFAULT, named, fingerprints, sweeper);
     }
 
     /** A copy of one plan's limits, of which there must be at least {@code fewest}. */
@@ -161,9 +165,9 @@ final class StoreLimiter implements LocalLimiter {
     }
 
     private void requireAdjustable(String call) {
-        if (!design.isAdjustable()) {
+        if (fixedDesign != null) {
             throw new UnsupportedOperationException(
-                    "design " + design.id() + " does not support " + call + "; Design.LOCK_FREE (lock-free) does");
+                    "design " + fixedDesign + " does not support " + call + "; Design.LOCK_FREE (lock-free) does");
         }
     }
 

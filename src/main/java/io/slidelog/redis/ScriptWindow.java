@@ -1,8 +1,8 @@
 package io.slidelog.redis;
 
 import io.slidelog.Limit;
-import io.slidelog.internal.TokenRate;
-import io.slidelog.internal.TokenRate.FullAt;
+import io.slidelog.internal.rule.TokenRate;
+import io.slidelog.internal.rule.TokenRate.FullAt;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,7 +1,6 @@
 package io.slidelog.internal.rule;
 
-import io.slidelog.internal.TokenRate;
-import io.slidelog.internal.TokenRate.FullAt;
+import io.slidelog.internal.rule.TokenRate.FullAt;
 import java.util.Arrays;
 
 /**

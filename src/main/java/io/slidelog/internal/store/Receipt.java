@@ -25,6 +25,7 @@ public final class Receipt implements Hold {
     private long keptUntil;
 
     /** Where the trail of resets stood when the hold was taken. Null once it is settled, or if it was refused. */
+    @SuppressWarnings("UnusedVariable") // It is read through UNSETTLED.
     private volatile ResetTrail.@Nullable Mark unsettled;
 
     /** The same while an overrun is being charged, for the one thread that settles. */

@@ -41,8 +41,8 @@ final class CounterStates extends KeyStates {
     private final CounterRule rule;
     private final boolean fitsWords;
 
-    CounterStates(CounterRule rule, Plans plans, Capacity capacity, Tuning tuning, FlooredClock clock) {
-        super(plans, capacity, tuning, clock, rule.horizonNanos());
+    CounterStates(CounterRule rule, Plans plans, Capacity capacity, FlooredClock clock) {
+        super(plans, capacity, clock, rule.horizonNanos());
         this.rule = rule;
         fitsWords = rule.chargeWord(Slot.EMPTY, 0, 1) != NEEDS_CELLS;
     }

@@ -27,8 +27,6 @@ final class Eviction {
         this.states = states;
         clock = states.clock;
         periodNanos = Long.highestOneBit(Math.max(SHORTEST_PERIOD_NANOS, states.longestLifeNanos()));
-        // Nothing can have expired much sooner.
-        due = periodNanos;
     }
 
     /** Called after each decision, whose clock reading has kept the floor close to the time. */

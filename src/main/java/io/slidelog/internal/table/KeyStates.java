@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
  * What one algorithm keeps in a slot, and how it decides on it. The table finds, moves and evicts slots, and leaves
  * their meaning to this class.
  *
- * <p>The deciding methods make one try. They return null if the caller must start again, because the try has moved the
- * state on to another form or has lost a race.
+ * <p>The deciding methods make one try. The caller must start again if they return null, because the state has moved on
+ * to another form, or {@link #LOST}.
  */
 abstract class KeyStates {
     /** Takes the place of an evicted key's object, so that no late writer can replace that. */
     static final Object RETIRED = new Object();
+
+    /** The result of a try that lost a race for the key's state. It is compared by identity, and is no answer. */
+    static final Decision LOST = Decision.never(0, null);
 
     final Plans plans;
     final Capacity capacity;
@@ -26,14 +29,11 @@ abstract class KeyStates {
     /** The age at which a segment must be rebuilt on a newer base before a word is written in it. */
     final long horizonNanos;
 
-    private final int backoffSpins;
-
-    KeyStates(Plans plans, Capacity capacity, Tuning tuning, FlooredClock clock, long horizonNanos) {
+    KeyStates(Plans plans, Capacity capacity, FlooredClock clock, long horizonNanos) {
         this.plans = plans;
         this.capacity = capacity;
         this.clock = clock;
         this.horizonNanos = horizonNanos;
-        backoffSpins = tuning.backoffSpins();
     }
 
     /**
@@ -159,14 +159,7 @@ abstract class KeyStates {
         return kill(segment, slot, word);
     }
 
-    /** The decision if it stands. If a race was lost, leaves the cache line to the winner for a bounded moment. */
-    final @Nullable Decision ifWon(boolean won, Decision decision) {
-        if (won) {
-            return decision;
-        }
-        for (int spins = backoffSpins; spins > 0; spins--) {
-            Thread.onSpinWait();
-        }
-        return null;
+    static Decision ifWon(boolean won, Decision decision) {
+        return won ? decision : LOST;
     }
 }

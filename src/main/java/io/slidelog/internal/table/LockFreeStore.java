@@ -15,6 +15,7 @@ import io.slidelog.internal.store.StoreSettings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,12 +39,15 @@ public final class LockFreeStore extends KeyStore {
     /** The keys whose cache misses a batch overlaps. */
     private static final int BATCH = 64;
 
+    private static final int MOST_BACKOFF_DOUBLINGS = 3;
+
     private final FlooredClock clock;
     private final KeyStates states;
     private final SlotTable table;
     private final Eviction eviction;
     private final RoomFinder room;
     private final int maxProbe;
+    private final int backoffSpins;
 
     /** The only windows that a counter has counts for. Null for a log, which can judge any. */
     private final long @Nullable [] countedWindows;
@@ -68,27 +72,44 @@ public final class LockFreeStore extends KeyStore {
         clock = new FlooredClock(settings.clock(), tuning.floorLagNanos());
         states = rule == null
                 ? new LogStates(new LogWords(windows[0], settings.largestLimit()), plans, capacity, tuning, clock)
-                : new CounterStates(rule, plans, capacity, tuning, clock);
+                : new CounterStates(rule, plans, capacity, clock);
         countedWindows = rule == null ? null : windows;
         table = new SlotTable(states, tuning, settings.expectedKeys());
         eviction = new Eviction(table, states);
         room = new RoomFinder(table, states, eviction, settings.maxKeys() / tuning.maxSlots());
         maxProbe = tuning.maxProbe();
+        backoffSpins = tuning.backoffSpins();
     }
 
     @Override
     protected Decision decide(long key, int plan, Operation operation, int permits, @Nullable Receipt receipt) {
         long hash = table.hash(key);
+        int losses = 0;
         while (true) {
             Decision decision = attempt(hash, plan, operation, permits, receipt);
-            if (decision != null) {
+            if (isAnswer(decision)) {
                 eviction.tick();
-                return decision;
+                return Objects.requireNonNull(decision);
+            }
+            if (decision != null) {
+                backOff(losses++);
             }
         }
     }
 
-    /** One try. Returns null if there must be another. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isAnswer(@Nullable Decision result) {
+        return result != null && result != KeyStates.LOST;
+    }
+
+    /** Leaves a busy key's cache lines to the winner of a race for a bounded moment. This waits for no one. */
+    private void backOff(int losses) {
+        for (int spins = backoffSpins << Math.min(losses, MOST_BACKOFF_DOUBLINGS); spins > 0; spins--) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** One try, whose result may say that there must be another. */
     private @Nullable Decision attempt(
             long hash, int plan, Operation operation, int permits, @Nullable Receipt receipt) {
         LimitSet limits = plans.get(plan);
@@ -199,8 +220,8 @@ public final class LockFreeStore extends KeyStore {
                             segments[i], slots[i], words[i], false, reading, plan, limits, Operation.TRY, 1, null);
                 }
                 // A key that needs a call of its own takes effect at a later reading, which the next may not precede.
-                fresh = decision != null;
-                decision = decision != null ? decision : decide(keys[from + i], plan, Operation.TRY, 1, null);
+                fresh = isAnswer(decision);
+                decision = decision != null && fresh ? decision : decide(keys[from + i], plan, Operation.TRY, 1, null);
                 allowed[from + i] = decision.allowed();
                 count += allowed[from + i] ? 1 : 0;
             }

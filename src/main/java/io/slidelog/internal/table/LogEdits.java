@@ -56,6 +56,13 @@ final class LogEdits {
     Object refunded(Object log, long view, long cutoff, long time, int permits, long limit) {
         long[] ring = KeyLog.ring(log);
         Archive archive = Archive.after(KeyLog.archive(log), cutoff);
+        // Most refunds leave some of one entry, and then the ring keeps its shape.
+        int n = permits == 0 ? 0 : Ring.entriesAfter(ring, Ring.withLive(view, 1), time - 1);
+        if (n > 0
+                && Ring.time(ring, view, n) == time
+                && Ring.permitsIn(ring, view, n) - Ring.permitsIn(ring, view, n - 1) > permits) {
+            return KeyLog.of(Ring.withFewer(ring, view, n, permits), archive, KeyLog.identity(log));
+        }
         if (archive != null && permits > 0 && time - archive.newest() <= 0) {
             long inRing = Ring.permitsAfter(ring, view, time - 1) - Ring.permitsAfter(ring, view, time);
             archive = permits > inRing ? archive.refund(time, permits - inRing) : archive;
@@ -92,7 +99,7 @@ final class LogEdits {
 
     /** Half as many again as there are, so that memory follows use, but no more than the key is likely to need. */
     private int sizeFor(int entries, long limit) {
-        long roomy = Math.min(mostEntries, entries + Math.max(2L, entries / 2));
+        long roomy = Math.min(mostEntries, entries + Math.max(4L, entries / 2));
         return (int) Math.max(entries, entries <= limit ? Math.min(roomy, limit) : roomy);
     }
 

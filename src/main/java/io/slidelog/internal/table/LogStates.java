@@ -32,7 +32,7 @@ final class LogStates extends KeyStates {
     private final LogEdits edits;
 
     LogStates(LogWords words, Plans plans, Capacity capacity, Tuning tuning, FlooredClock clock) {
-        super(plans, capacity, tuning, clock, words.horizonNanos);
+        super(plans, capacity, clock, words.horizonNanos);
         this.words = words;
         journal = new Journal(clock, plans.retention().nanos(), tuning);
         edits = new LogEdits(tuning);
@@ -185,7 +185,7 @@ final class LogStates extends KeyStates {
         long nextCell = Ring.nextCell(ring, view);
         if (!Ring.isNext(ring, view, nextCell)) {
             Ring.repairView(ring);
-            return null;
+            return LOST;
         }
         LimitSet limits = plans.get(plan);
         long reading = clock.read();

@@ -142,8 +142,12 @@ final class Ring {
 
     /** The cell of entry {@code n}. One past the oldest entry is the next cell. */
     private static long entry(long[] ring, long view, int n) {
+        return cell(ring, position(ring, view, n));
+    }
+
+    private static int position(long[] ring, long view, int n) {
         int at = next(view) - n;
-        return cell(ring, at + ((at >> 31) & (size(ring) + 1)));
+        return at + ((at >> 31) & (size(ring) + 1));
     }
 
     private static long offset(long[] ring, long view, int n) {
@@ -226,6 +230,19 @@ final class Ring {
         }
         publishView(ring, view, next(view) + 1, Math.min(size(ring), (int) (view >> LIVE_SHIFT) + 1));
         return true;
+    }
+
+    /** An open copy of a closed ring, in which entry {@code n} has {@code permits} fewer. */
+    static long[] withFewer(long[] ring, long view, int n, long permits) {
+        long[] copy = ring.clone();
+        copy[VIEW] = view;
+        copy[HEADER + next(view)] &= ~CLOSED;
+        long totals = totalMask(view) << FLAG_BITS;
+        for (int newer = n; newer > 0; newer--) {
+            int at = HEADER + position(ring, view, newer);
+            copy[at] = (copy[at] & ~totals) | ((copy[at] - (permits << FLAG_BITS)) & totals);
+        }
+        return copy;
     }
 
     /** Whether the next cell's time can go any further back. */

@@ -16,19 +16,23 @@ import org.jspecify.annotations.Nullable;
 final class SlotTable {
     private static final VarHandle DIRECTORY = Handles.of(MethodHandles.lookup(), "directory", Segment[].class);
 
+    /** The directory until the first call, whose one segment is frozen. Segments need a time, and the builder has none. */
+    private static final Segment[] UNBORN = {new Segment(0, 1, new long[2], 0, 0)};
+
+    static {
+        UNBORN[0].freeze();
+    }
+
     private final KeyStates states;
     private final Tuning tuning;
     private final long seed;
     private final int minDepth;
     private final int minSlots;
 
-    /** The directory until the first call, whose one segment is frozen. Segments need a time, and the builder has none. */
-    private final Segment[] unborn = {new Segment(0, 1, new long[2], 0, 0)};
-
     /** The slots of the first segments, allocated by the builder. */
     private volatile long @Nullable [][] firstSlots;
 
-    private volatile Segment[] directory = unborn;
+    private volatile Segment[] directory = UNBORN;
 
     SlotTable(KeyStates states, Tuning tuning, int expectedKeys) {
         this.states = states;
@@ -38,7 +42,6 @@ final class SlotTable {
         minSlots = Math.min(tuning.maxSlots(), slots / 2);
         minDepth = Integer.numberOfTrailingZeros(slots / minSlots);
         firstSlots = new long[1 << minDepth][2 * minSlots];
-        unborn[0].freeze();
     }
 
     /** A bijection, so that the hash can stand for the key. It is seeded, so that chosen keys cannot pile up. */
@@ -65,7 +68,7 @@ final class SlotTable {
 
     /** Whether any call has been made. Until then the table has no keys and its clock no floor. */
     boolean isBorn() {
-        return directory != unborn;
+        return directory != UNBORN;
     }
 
     /** Starts the clock and makes the first segments, unless that is done. */
@@ -77,14 +80,14 @@ final class SlotTable {
             for (int i = 0; i < first.length; i++) {
                 first[i] = states.newSegment((long) i << -minDepth, minDepth, slots[i], states.clock.origin());
             }
-            DIRECTORY.compareAndSet(this, unborn, first);
+            DIRECTORY.compareAndSet(this, UNBORN, first);
             firstSlots = null;
         }
     }
 
     /** Sees to it that a frozen segment is replaced. Whoever froze it is probably about to, so that gets a moment. */
     void helpRebuild(Segment frozen) {
-        int spins = tuning.backoffSpins() * frozen.slots() / 64;
+        int spins = tuning.backoffSpins() * frozen.slots() / 128;
         while (spins-- > 0 && isBorn() && segmentOf(frozen.prefix) == frozen) {
             Thread.onSpinWait();
         }
@@ -261,7 +264,7 @@ final class SlotTable {
     long trackedKeys() {
         Segment[] segments = directory;
         long count = 0;
-        for (int i = 0; segments != unborn && i < segments.length; i += segments.length >> segments[i].depth) {
+        for (int i = 0; segments != UNBORN && i < segments.length; i += segments.length >> segments[i].depth) {
             count += segments[i].trackedKeys();
         }
         return count;

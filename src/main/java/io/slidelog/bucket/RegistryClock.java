@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
  * A registry's clock, with a floor that eviction raises. An evicted bucket was full at the time of its eviction and
  * perhaps no earlier, so its successor must not live before then, however far the clock steps back.
  */
-final class Timeline {
+final class RegistryClock {
     private final LongSupplier clock;
     private volatile @Nullable Long floor;
 
-    Timeline(LongSupplier clock) {
+    RegistryClock(LongSupplier clock) {
         this.clock = clock;
     }
 

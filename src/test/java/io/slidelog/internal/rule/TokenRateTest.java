@@ -1,10 +1,10 @@
-package io.slidelog.internal;
+package io.slidelog.internal.rule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.slidelog.Limit;
-import io.slidelog.internal.TokenRate.FullAt;
+import io.slidelog.internal.rule.TokenRate.FullAt;
 import org.junit.jupiter.api.Test;
 
 class TokenRateTest {

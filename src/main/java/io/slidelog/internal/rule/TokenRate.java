@@ -1,6 +1,7 @@
-package io.slidelog.internal;
+package io.slidelog.internal.rule;
 
 import io.slidelog.Limit;
+import io.slidelog.internal.Arguments;
 import java.math.BigInteger;
 
 /**
