@@ -69,14 +69,24 @@ class ArchitectureTest {
     @Test
     void theLibraryUsesOnlyWhatItsUsersHave() {
         var required = JDK.or(OURS).or(resideInAnyPackage("org.jctools..", "com.dynatrace.hash4j.."));
-        var integrations = resideInAnyPackage("io.slidelog.redis..", "io.slidelog.servlet..", "io.slidelog.metrics..");
+        var integrations = resideInAnyPackage(
+                "io.slidelog.redis..", "io.slidelog.servlet..", "io.slidelog.metrics..", "io.slidelog.spring..");
         classes()
                 .that(not(BENCH.or(integrations)))
                 .should()
                 .onlyDependOnClassesThat(required)
                 .check(product);
         onlyUses("io.slidelog.redis..", required.or(resideInAnyPackage("io.lettuce..", "io.netty..")));
-        onlyUses("io.slidelog.servlet..", required.or(resideInAnyPackage("jakarta.servlet..", "inet.ipaddr..")));
+        onlyUses("io.slidelog.servlet..", required.or(resideInAnyPackage("jakarta.servlet..")));
+        onlyUses(
+                "io.slidelog.spring..",
+                required.or(resideInAnyPackage(
+                        "org.springframework..",
+                        "reactor..",
+                        "org.reactivestreams..",
+                        "io.netty..",
+                        "io.micrometer..",
+                        "jakarta.servlet..")));
         onlyUses("io.slidelog.metrics..", required.or(resideInAPackage("io.micrometer..")));
         noClasses()
                 .that(not(BENCH.or(integrations)))
@@ -92,12 +102,43 @@ class ArchitectureTest {
     }
 
     @Test
+    void rulesKnowNoWebFramework() {
+        onlyUses(
+                "io.slidelog.http..",
+                JDK.or(resideInAnyPackage(
+                        "io.slidelog", "io.slidelog.http..", "io.slidelog.internal..", "io.slidelog.local")));
+    }
+
+    @Test
+    void theArithmeticKnowsNoStorageAndNoClock() {
+        var storage = resideInAnyPackage("java.lang.invoke..", "java.util.concurrent..")
+                .or(simpleName("LongSupplier"));
+        onlyUses(
+                "io.slidelog.internal.rule..",
+                not(storage)
+                        .and(JDK.or(resideInAnyPackage(
+                                "io.slidelog", "io.slidelog.internal", "io.slidelog.internal.rule"))));
+    }
+
+    @Test
+    void theTableAndTheRivalsKnowNothingOfEachOther() {
+        onlyUses("io.slidelog.internal.table..", not(resideInAPackage("io.slidelog.internal.rival..")));
+        onlyUses("io.slidelog.internal.rival..", not(resideInAPackage("io.slidelog.internal.table..")));
+    }
+
+    @Test
     void workloadsKnowNoLimiter() {
         var limiters = assignableTo(RateLimiter.class)
                 .or(resideInAnyPackage("io.github.bucket4j..", "io.github.resilience4j.."))
                 .or(simpleName("RateLimiter"));
-        var plain = resideInAnyPackage("io.slidelog", "io.slidelog.internal", "io.slidelog.bench.workload..");
+        var plain = resideInAnyPackage(
+                "io.slidelog",
+                "io.slidelog.internal",
+                "io.slidelog.bench.workload..",
+                "io.slidelog.bench.accesslog..",
+                "io.slidelog.http..");
         onlyUses("io.slidelog.bench.workload..", not(limiters).and(not(OURS).or(plain)));
+        onlyUses("io.slidelog.bench.accesslog..", not(limiters).and(not(OURS).or(plain)));
     }
 
     /** Data runs one way: workload, measure, results.json, report. */

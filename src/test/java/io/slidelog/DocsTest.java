@@ -3,8 +3,12 @@ package io.slidelog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,11 +36,14 @@ import org.junit.jupiter.params.provider.MethodSource;
  *
  * <p>A block stands alone. It is statements, which may throw, or whole top-level types, and may start with imports. The
  * public packages of this library are imported for it, as are java.time, java.util, java.net and java.util.concurrent.
- * The line {@code <!-- not compiled -->} before a block exempts it.
+ * The line {@code <!-- not compiled -->} before a block exempts it. A program that is followed by a {@code text} block is
+ * also run, and must print that text.
  */
 class DocsTest {
     private static final Pattern FENCED = Pattern.compile(
             "(?ms)(?<exempt><!-- not compiled -->\\s*?)?^ *(?<fence>`{3,}) *(?<language>\\w*)[^\\n]*\\n(?<code>.*?)^ *\\k<fence>");
+    private static final Pattern WITH_OUTPUT =
+            Pattern.compile("```java\n(?<code>[^`]*static void main[^`]*)```\\s+```text\n(?<output>[^`]*)```");
     private static final Pattern PREAMBLE = Pattern.compile("(?:(?:\\s|//.*+)*+(?:package|import) [^;]++;)*+");
     private static final Pattern PACKAGE = Pattern.compile("(?m)^\\s*package [^;]++;");
     private static final Pattern PUBLIC_TYPE =
@@ -68,6 +75,33 @@ class DocsTest {
     @MethodSource("pages")
     void javaBlocksCompile(Path page) throws IOException {
         assertThat(compileErrors(page)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void programsPrintWhatThePageSays(Path page) throws Exception {
+        for (Matcher example = WITH_OUTPUT.matcher(read(page)); example.find(); ) {
+            assertThat(outputOf(example.group("code")).strip())
+                    .isEqualToNormalizingNewlines(example.group("output").strip());
+        }
+    }
+
+    /** Compiles the program exactly as it stands, with no import added, and runs it. */
+    private String outputOf(String program) throws Exception {
+        Matcher type = PUBLIC_TYPE.matcher(program);
+        assertThat(type.find()).as("a public class in %s", program).isTrue();
+        Path classes = Files.createTempDirectory(folder, "program");
+        assertThat(compile(type.group(1), program, classes).getDiagnostics()).isEmpty();
+        PrintStream console = System.out;
+        var printed = new ByteArrayOutputStream();
+        try (var loader = new URLClassLoader(
+                new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
+            System.setOut(new PrintStream(printed, true, UTF_8));
+            loader.loadClass(type.group(1)).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+        } finally {
+            System.setOut(console);
+        }
+        return printed.toString(UTF_8);
     }
 
     @ParameterizedTest
@@ -130,7 +164,11 @@ class DocsTest {
     }
 
     private DiagnosticCollector<JavaFileObject> compile(String name, String source) throws IOException {
-        Path own = Files.createTempDirectory(folder, "block");
+        return compile(name, source, Files.createTempDirectory(folder, "block"));
+    }
+
+    private static DiagnosticCollector<JavaFileObject> compile(String name, String source, Path own)
+            throws IOException {
         Path file = Files.writeString(own.resolve(name + ".java"), source);
         var errors = new DiagnosticCollector<JavaFileObject>();
         List<String> options = List.of("-proc:none", "-Xlint:none", "-d", own.toString());

@@ -35,6 +35,11 @@ public abstract class RateLimiterContract {
         return true;
     }
 
+    /** How long a permit can take to come back. */
+    protected Duration longestWait(Duration window) {
+        return window;
+    }
+
     private RateLimiter open(Limit... limits) {
         RateLimiter limiter = create(List.of(limits));
         opened.add(limiter);
@@ -80,7 +85,7 @@ public abstract class RateLimiterContract {
         assertThat(refused.allowed()).isFalse();
         assertThat(refused.remaining()).isEqualTo(3);
         assertThat(refused.limit()).contains(limit);
-        assertThat(refused.retryAfter().orElseThrow()).isBetween(HOUR, DAY);
+        assertThat(refused.retryAfter().orElseThrow()).isBetween(HOUR, longestWait(DAY));
         assertThat(limiter.decide("k", 3)).isEqualTo(Decision.allow(0, limit));
     }
 
@@ -102,7 +107,7 @@ public abstract class RateLimiterContract {
         assertThat(limiter.peek(1)).isEqualTo(Decision.allow(1, limit));
         assertThat(limiter.peek("1")).isEqualTo(Decision.allow(2, limit));
         assertThat(limiter.tryAcquire(1)).isTrue();
-        assertThat(limiter.peek(1).retryAfter().orElseThrow()).isBetween(HOUR, DAY);
+        assertThat(limiter.peek(1).retryAfter().orElseThrow()).isBetween(HOUR, longestWait(DAY));
     }
 
     @Test
@@ -132,7 +137,8 @@ public abstract class RateLimiterContract {
             assertThat(limiter.limits()).containsExactly(limits);
             assertThat(limiter.decide(1, 3)).isEqualTo(Decision.never(2, hourly));
             assertThat(limiter.decide(1, 2)).isEqualTo(Decision.allow(0, hourly));
-            assertThat(limiter.decide(1, 1).retryAfter().orElseThrow()).isBetween(Duration.ofMinutes(20), HOUR);
+            assertThat(limiter.decide(1, 1).retryAfter().orElseThrow())
+                    .isBetween(Duration.ofMinutes(20), longestWait(HOUR));
         }
         Limit tied = new Limit(2, DAY);
         assertThat(open(hourly, tied).decide(1, 1)).isEqualTo(Decision.allow(1, tied));

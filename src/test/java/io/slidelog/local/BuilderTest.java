@@ -34,6 +34,10 @@ class BuilderTest {
         assertRejected("clock must not be null", b -> b.clock(null));
         assertRejected("maxKeys must be from 1", b -> b.maxKeys(0, WhenFull.ALLOW));
         assertRejected("whenFull must not be null", b -> b.maxKeys(1, null));
+        assertRejected("expectedKeys must be from 1", b -> b.expectedKeys(0));
+        assertRejected("name must not be null", b -> b.plan(null));
+        assertRejected("limit must not be null", b -> b.plan("pro", (Limit) null));
+        assertRejected("listener must not be null", b -> b.onRefusal(null));
         assertRejected("sweepEvery must be more than zero", b -> b.sweepEvery(Duration.ZERO));
         assertRejected(
                 "burst must be from 1", b -> b.design(Design.TOKEN_BUCKET).burst(0));
@@ -47,11 +51,15 @@ class BuilderTest {
         assertRejected("design may be set once", b -> b.design(Design.LOCK_FREE).design(Design.GLOBAL_LOCK));
         assertRejected(
                 "maxKeys may be set once", b -> b.maxKeys(1, WhenFull.ALLOW).maxKeys(2, WhenFull.ALLOW));
+        assertRejected("plan 'pro' may be set once", b -> b.plan("pro").plan("pro"));
         assertRejected("clock may be set once", b -> b.clock(() -> 0).clock(() -> 1));
     }
 
     @Test
     void aDesignSaysWhatItCannotHonour() {
+        assertRejected(
+                "token-bucket cannot honour plans",
+                b -> b.design(Design.TOKEN_BUCKET).plan("pro"));
         assertRejected("burst needs the token-bucket design", b -> b.burst(9));
         assertRejected(
                 "exactly one limit", b -> b.design(Design.TOKEN_BUCKET).burst(9).limit(9, ofSeconds(9)));
@@ -90,6 +98,7 @@ class BuilderTest {
                         "hash-locked",
                         "lock-free",
                         "token-bucket",
-                        "fixed-window");
+                        "fixed-window",
+                        "sliding-counter");
     }
 }

@@ -111,9 +111,7 @@ class ChurnTest {
                             : random.nextInt(busyKeys)
                                     + before / (3 * limit.window().toNanos()) * (busyKeys / 2);
                     int permits = key % 8 == 1 && random.nextInt(4) == 0 ? 3 : 1;
-                    boolean allowed = permits == 1
-                            ? limiter.tryAcquire(key)
-                            : limiter.decide(key, permits).allowed();
+                    boolean allowed = admits(limiter, key, permits);
                     for (int n = 0; allowed && key >= 0 && n < permits; n++) {
                         byThread.get(thread).add(new Admission(key, before, nanos.get() - start));
                     }
@@ -121,6 +119,16 @@ class ChurnTest {
                 return 0;
             });
             audit(byThread.stream().flatMap(List::stream).sorted().toList());
+        }
+
+        /** Some keys hold a permit too many and give it back, which must never let a later request in too early. */
+        private static boolean admits(LocalLimiter limiter, long key, int permits) {
+            if (key % 16 == 2) {
+                return limiter.hold(key, permits + 1).settle(permits);
+            }
+            return permits == 1 && key % 8 != 3
+                    ? limiter.tryAcquire(key)
+                    : limiter.decide(key, permits).allowed();
         }
 
         /** One more than the limit, all begun and ended within less than a window, cannot be explained. */

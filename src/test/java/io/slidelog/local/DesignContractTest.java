@@ -3,6 +3,7 @@ package io.slidelog.local;
 import io.slidelog.Limit;
 import io.slidelog.RateLimiter;
 import io.slidelog.RateLimiterContract;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -23,6 +24,11 @@ class DesignContractTest extends RateLimiterContract {
     @Override
     protected boolean takesSeveralLimits() {
         return Designs.takesSeveralLimits(design);
+    }
+
+    @Override
+    protected Duration longestWait(Duration window) {
+        return design == Design.SLIDING_COUNTER ? window.plus(window.dividedBy(6)) : window;
     }
 
     @Override

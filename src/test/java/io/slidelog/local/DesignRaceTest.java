@@ -45,7 +45,12 @@ class DesignRaceTest {
 
     private LocalLimiter stalling(Design design, String limit) {
         locksNothing = design.promise() == Design.Promise.NONE;
-        return Designs.builder(design, limit).clock(this::stallingClock).build();
+        // Built a nanosecond late, so that a sliding counter's slice ends at the time of the first charge.
+        clock.advance(1);
+        LocalLimiter limiter =
+                Designs.builder(design, limit).clock(this::stallingClock).build();
+        clock.advance(-1);
+        return limiter;
     }
 
     @ParameterizedTest

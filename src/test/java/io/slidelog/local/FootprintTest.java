@@ -2,12 +2,18 @@ package io.slidelog.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.slidelog.FakeClock;
+import io.slidelog.Hold;
+import io.slidelog.Limit;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.openjdk.jol.info.GraphStats;
+import org.openjdk.jol.vm.VM;
 
 /** The lock-free table's memory follows use. What a key costs is for the benchmark to say. */
 class FootprintTest {
@@ -18,6 +24,67 @@ class FootprintTest {
 
     private static long bytes(LocalLimiter limiter) {
         return GraphStats.parseInstance(limiter).totalSize();
+    }
+
+    private static long allocatedBy(Runnable work) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        work.run();
+        return threads.getCurrentThreadAllocatedBytes() - before;
+    }
+
+    private LocalLimiter.Builder log(long permits) {
+        return LocalLimiter.builder().limit(permits, WINDOW).clock(clock);
+    }
+
+    @Test
+    void threeKeysTakeUnderTwoKilobytes() {
+        LocalLimiter limiter = log(100).build();
+        LongStream.range(0, 9).forEach(i -> limiter.tryAcquire(i % 3));
+        assertThat(bytes(limiter)).isLessThan(2048);
+    }
+
+    @Test
+    void aWeightTakesNoMoreThanASinglePermit() {
+        LocalLimiter weighted = log(100_000).expectedKeys(2000).build();
+        weighted.peek(0);
+        long empty = bytes(weighted);
+        LongStream.range(0, 1000).forEach(key -> weighted.decide(key, 40_000));
+        assertThat(bytes(weighted)).isEqualTo(empty);
+    }
+
+    @Test
+    void aWarmDecideAllocatesOnlyItsDecisionInAnyPlan() {
+        LocalLimiter limiter = log(100).plan("pro", new Limit(100_000, WINDOW)).build();
+        long decisionBytes = VM.current().sizeOf(limiter.peek(0));
+        Runnable calls = () -> {
+            for (int i = 0; i < 5000; i++) {
+                clock.advance(2_000_000_000L);
+                limiter.decide(1, 1);
+                limiter.plan("pro").decide(2, 1000);
+            }
+        };
+        calls.run();
+        assertThat(allocatedBy(calls)).isLessThan(10_000 * (decisionBytes + 1));
+    }
+
+    /** A copy of the whole log would be eight megabytes. */
+    @Test
+    void noCallAllocatesMuchWhateverTheLimit() {
+        LocalLimiter limiter = log(10_000_000).build();
+        limiter.hold(1, 2).cancel();
+        Hold oldest = limiter.hold(1, 2);
+        Runnable take = () -> limiter.tryAcquire(1);
+        long most = 0;
+        for (int i = 0; i < 1_000_000; i++) {
+            clock.advance(1);
+            long bytes = allocatedBy(take);
+            // The first calls load classes.
+            most = i < 1000 ? 0 : Math.max(most, bytes);
+        }
+        assertThat(most).isLessThan(16_000);
+        assertThat(allocatedBy(oldest::cancel)).isLessThan(100_000);
+        assertThat(limiter.peek(1).remaining()).isEqualTo(9_000_000);
     }
 
     @ParameterizedTest
@@ -31,7 +98,8 @@ class FootprintTest {
         LongStream.range(0, 400_000).forEach(key -> limiter.tryAcquire(key % 300_000));
         long flooded = bytes(limiter);
 
-        clock.advance(WINDOW);
+        // Longer than a window, by the slice that the sliding counter adds.
+        clock.advance(WINDOW.plusSeconds(10));
         LongStream.range(0, 1000).forEach(i -> limiter.tryAcquire(-1));
 
         assertThat(limiter.trackedKeys()).isOne();

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
 import io.slidelog.Limit;
-import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.lincheck.LincheckAssertionError;
@@ -26,11 +27,12 @@ import org.junit.jupiter.params.provider.CsvSource;
  * call may block or spin while the other threads stand still, wherever they stand.
  *
  * <p>A scenario is written as {@code name: calls before [ one thread | another ] calls after}.
- * {@code -Dlincheck.effort=4} searches four times as long.
+ * {@code -Dlincheck.effort=4} searches four times as long, and {@code -Dlincheck.only=name} picks a scenario.
  */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class LinearizabilityTest {
     private static final int EFFORT = Integer.getInteger("lincheck.effort", 1);
+    private static final String ONLY = System.getProperty("lincheck.only", "");
     private static final int INTERLEAVINGS = 500 * EFFORT;
 
     @Test
@@ -56,15 +58,15 @@ class LinearizabilityTest {
         subject(Design.LOCK_FREE, "2/10s", UNBOUNDED);
         modelCheck("""
                 a stale clock: take 1 [ take 0 | tick 4; take 0; reset 0 ] peek 0; tick 6; peek 0
-                sealing: take 0 [ take 0 | take 0 ] peek 0
-                a peek at a seal: take 0 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
-                resetting a seal: take 0 [ take 0 | reset 0; take 0 ] peek 0
-                a ring laps: take 0; take 0; tick 10 [ take 0 | take 0; tick 10; take 0 ] peek 0
-                a peek at a ring: take 0; take 0; tick 10 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
-                evicting a ring: take 0; take 0; tick 10 [ take 0 | evict ] peek 0
+                a second charge: take 0 [ take 0 | take 0 ] peek 0
+                a peek at a second charge: take 0 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
+                resetting a second charge: take 0 [ take 0 | reset 0; take 0 ] peek 0
+                a ring laps: take 0; take 0; peek 0; tick 10 [ take 0 | take 0; tick 10; take 0 ] peek 0
+                a peek at a ring: take 0; take 0; peek 0; tick 10 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
+                evicting a ring: take 0; take 0; peek 0; tick 10 [ take 0 | evict ] peek 0
                 evicting weights: decide 0 2; tick 10 [ take 0 | evict ] peek 0
-                evicting a seal: take 0; tick 9 [ take 0 | tick 1; evict ] peek 0
-                resetting a ring: take 0; take 0 [ decide 0 1 | reset 0; tick 4; take 0 ] peek 0
+                evicting a second charge: take 0; tick 9 [ take 0 | tick 1; evict ] peek 0
+                resetting a ring: take 0; take 0; peek 0 [ decide 0 1 | reset 0; tick 4; take 0 ] peek 0
                 """);
     }
 
@@ -72,13 +74,60 @@ class LinearizabilityTest {
     void growingRingsAndWeights() {
         subject(Design.LOCK_FREE, "4/10s", UNBOUNDED);
         modelCheck("""
-                a ring grows: take 0; take 0 [ take 0 | take 0; take 0 ] peek 0
-                a ring is outgrown: take 0; tick 4; take 0; tick 4 [ take 0 | tick 2; take 0 ] peek 0
+                a ring grows: take 0; peek 0; take 0 [ take 0 | take 0; take 0 ] peek 0
+                a ring is outgrown: take 0; peek 0; tick 4; take 0; tick 4 [ take 0 | tick 2; take 0 ] peek 0
                 weights arrive: take 0; take 0 [ decide 0 2 | take 0; take 0 ] peek 0
                 weights race: [ decide 0 2 | decide 0 2; take 0 ] peek 0
                 a peek at weights: decide 0 2 [ take 0 | tick 4; peek 0 ] tick 6; peek 0
-                growth and a ring: take 0 [ take 0 | take 1 ] peek 0; peek 1
-                growth of both: take 0; take 0 [ take 0 | take 1 ] peek 0; peek 1
+                growth and a ring: take 0; peek 0 [ take 0 | take 1 ] peek 0; peek 1
+                growth of both: take 0; peek 0; take 0 [ take 0 | take 1 ] peek 0; peek 1
+                """);
+    }
+
+    @Test
+    void theJournal() {
+        subject(Design.LOCK_FREE, "4/10s", UNBOUNDED);
+        modelCheck("""
+                appends race to the limit: take 0; take 0; take 0 [ take 0 | decide 0 1 ] peek 0
+                sealing: take 0; take 0 [ take 0 | tick 1; peek 0 ] tick 9; peek 0
+                a generation turns: take 0; tick 9; take 0 [ take 0 | tick 1; decide 0 1 ] peek 0
+                a generation is dropped: take 0; take 0; tick 9 [ take 0 | tick 5; evict ] peek 0
+                a drop beside a second charge: take 1; take 1; tick 9; take 0 [ take 0 | tick 5; evict ] peek 0
+                growth and a seal: take 0; take 0 [ peek 0 | take 1 ] peek 0
+                growth and a word: take 0; take 0; tick 10; take 0 [ take 0 | take 1 ] peek 0; peek 1
+                """);
+    }
+
+    @Test
+    void holds() {
+        subject(Design.LOCK_FREE, "4/10s", UNBOUNDED);
+        modelCheck("""
+                a refund and a charge: hold 0 3 [ settle 1 | take 0; take 0 ] peek 0
+                a refund and growth: hold 0 3 [ settle 0 | take 1 ] peek 0
+                a refund in the archive: hold 0 2; take 0; take 0 [ settle 1 | take 0 ] peek 0
+                an overrun and a refusal: hold 0 1; tick 1; decide 0 3 [ settle 2 | tick 4; peek 0 ] tick 6; peek 0
+                an overrun and eviction: hold 0 1; tick 10 [ settle 3 | evict ] peek 0
+                a hold and a reset: take 0 [ hold 0 1 | reset 0; take 0 ] settle 2; peek 0
+                """);
+    }
+
+    @Test
+    void plansAndChangedLimits() {
+        Operations.subject = new Operations.Subject(Design.LOCK_FREE, limits("2/10s"), limits("4/10s"), UNBOUNDED);
+        modelCheck("""
+                another plan's charge: take 0; peek 0; tick 1; take 0; tick 1; pro 0 [ pro 0 | tick 4; peek 0 ] tick 6; peek 0
+                a lower limit: take 0 [ take 0 | change 1 10; tick 4 ] tick 6; peek 0
+                a longer window and eviction: take 0; take 0; tick 9 [ evict; take 1 | change 2 20 ] tick 5; evict; peek 0
+                a longer window and a charge: take 0; peek 0; take 0; tick 9 [ take 0 | change 2 20; tick 4 ] peek 0
+                """);
+    }
+
+    @Test
+    void countersTakeHolds() {
+        subject(Design.SLIDING_COUNTER, "3/12s", UNBOUNDED);
+        modelCheck("""
+                a word is sealed: take 0 [ hold 0 1 | take 0; take 0 ] peek 0
+                a refund and growth: hold 0 2 [ settle 0 | take 1; take 0 ] peek 0
                 """);
     }
 
@@ -152,16 +201,29 @@ class LinearizabilityTest {
     }
 
     private static void subject(Design design, String limits, long maxKeys) {
-        Operations.subject = new Operations.Subject(
-                design, Arrays.stream(limits.split(" ")).map(Limit::parse).toList(), maxKeys);
+        Operations.subject = new Operations.Subject(design, limits(limits), List.of(), maxKeys);
+    }
+
+    private static List<Limit> limits(String text) {
+        return Arrays.stream(text.split(" ")).map(Limit::parse).toList();
     }
 
     private static ModelCheckingOptions modelChecker() {
-        // Values that never change are no places to switch threads at.
-        String[] values = {"java.time.Duration", "io.slidelog.Decision", "io.slidelog.local.Verdict"};
+        // Values that never change, and copies of closed rings, are no places to switch threads at.
+        String[] values = {
+            "java.time.Duration",
+            "io.slidelog.Decision",
+            "io.slidelog.internal.rule.LimitSet",
+            "io.slidelog.internal.rule.Retention",
+            "io.slidelog.internal.table.LogWords",
+            "io.slidelog.internal.table.LogEdits",
+            "io.slidelog.internal.rule.Operation"
+        };
         return new ModelCheckingOptions()
                 .checkObstructionFreedom(true)
                 .addGuarantee(forClasses(values).allMethods().ignore())
+                .addGuarantee(
+                        forClasses(Operations.class.getName()).methods("alone").ignore())
                 .invocationsPerIteration(INTERLEAVINGS);
     }
 
@@ -176,19 +238,24 @@ class LinearizabilityTest {
 
     /** Lincheck also passes a scenario in which it finds nowhere to switch threads, so the interleavings are counted. */
     private static void modelCheck(String scenarios) {
+        String chosen = scenarios.lines().filter(line -> line.startsWith(ONLY)).collect(Collectors.joining("\n"));
         Operations.INSTANCES.set(0);
-        check(modelChecker(), Operations.class, scenarios);
+        check(modelChecker(), Operations.class, chosen);
         assertThat((long) Operations.INSTANCES.get())
-                .isGreaterThanOrEqualTo(scenarios.lines().count() * INTERLEAVINGS);
+                .isGreaterThanOrEqualTo(chosen.lines().count() * INTERLEAVINGS);
     }
 
     private static void check(Options<?, ?> options, Class<? extends Operations> operations, String scenarios) {
         for (String line : scenarios.lines().toList()) {
             String[] parts = line.split("[:\\[\\]]", -1);
             List<List<Actor>> threads = Arrays.stream(parts[2].split("\\|"))
-                    .map(LinearizabilityTest::calls)
+                    .map(thread -> calls(thread, LinearizabilityTest::racing))
                     .toList();
-            options.addCustomScenario(new ExecutionScenario(calls(parts[1]), threads, calls(parts[3]), null));
+            options.addCustomScenario(new ExecutionScenario(
+                    calls(parts[1], LinearizabilityTest::alone),
+                    threads,
+                    calls(parts[3], LinearizabilityTest::alone),
+                    null));
         }
         options.iterations(0)
                 .minimizeFailedScenario(false)
@@ -196,19 +263,19 @@ class LinearizabilityTest {
                 .check(operations);
     }
 
-    private static List<Actor> calls(String text) {
+    private static List<Actor> calls(String text, Function<String, Actor> actor) {
         return Arrays.stream(text.split(";"))
                 .filter(call -> !call.isBlank())
-                .map(call -> call(call.strip().split(" ")))
+                .map(String::strip)
+                .map(actor)
                 .toList();
     }
 
-    private static Actor call(String[] words) {
-        Method method = Arrays.stream(Operations.class.getMethods())
-                .filter(each -> each.getName().equals(words[0]))
-                .findFirst()
-                .orElseThrow();
-        return new Actor(
-                method, Arrays.stream(words).skip(1).map(Integer::valueOf).toList());
+    private static Actor racing(String call) {
+        return new Actor(Operations.method(Operations.class, call), Operations.arguments(call));
+    }
+
+    private static Actor alone(String call) {
+        return new Actor(Operations.method(Operations.class, "alone"), List.of(call));
     }
 }

@@ -1,23 +1,33 @@
 package io.slidelog.local;
 
+import static io.slidelog.ReferencePlans.DEFAULT;
+
 import io.slidelog.Decision;
 import io.slidelog.FakeClock;
+import io.slidelog.Hold;
 import io.slidelog.Limit;
-import io.slidelog.Reference;
+import io.slidelog.ReferencePlans;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jetbrains.lincheck.datastructures.IntGen;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
 
-/** What Lincheck may call, on a limiter and on the model. Moving the clock is an operation like any other. */
+/**
+ * What Lincheck may call, on a limiter and on the model. Moving the clock is an operation like any other. Random
+ * scenarios draw on the annotated methods, and written ones on all.
+ */
 @Param(name = "key", gen = IntGen.class, conf = "0:3")
 @Param(name = "permits", gen = IntGen.class, conf = "1:3")
 @Param(name = "seconds", gen = IntGen.class, conf = "4:6")
 public class Operations {
     /** Lincheck builds these classes with no arguments, so what is under test is set here. */
-    record Subject(Design design, List<Limit> limits, long maxKeys) {}
+    record Subject(Design design, List<Limit> limits, List<Limit> pro, long maxKeys) {}
 
     static volatile Subject subject;
 
@@ -29,11 +39,22 @@ public class Operations {
 
     // Not a lambda: Lincheck cannot see into one, and would never switch threads at the clock.
     private final FakeClock clock = new FakeClock(Long.MAX_VALUE - TimeUnit.SECONDS.toNanos(7));
-    private final LocalLimiter limiter =
-            Tiny.limiter(subject.design(), subject.limits(), subject.maxKeys(), WhenFull.ALLOW, clock);
+    private final LocalLimiter limiter;
+    private volatile Hold hold;
 
     public Operations() {
         INSTANCES.incrementAndGet();
+        LocalLimiter.Builder builder = Designs.builder(subject.design(), subject.limits())
+                .maxKeys(subject.maxKeys(), WhenFull.ALLOW)
+                .clock(clock);
+        if (!subject.pro().isEmpty()) {
+            builder.plan("pro", subject.pro().toArray(Limit[]::new));
+        }
+        limiter = Tiny.limiter(subject.design(), builder, subject.pro().isEmpty() ? List.of() : List.of("pro"));
+    }
+
+    private static List<Limit> limit(int permits, int seconds) {
+        return List.of(new Limit(permits, Duration.ofSeconds(seconds)));
     }
 
     @Operation
@@ -71,6 +92,53 @@ public class Operations {
         clock.advance(seconds * 1_000_000_000L);
     }
 
+    public boolean pro(int key) {
+        return limiter.plan("pro").tryAcquire(KEYS[key]);
+    }
+
+    public Decision hold(int key, int permits) {
+        hold = limiter.hold(KEYS[key], permits);
+        return hold.decision();
+    }
+
+    /** Settles the last hold. */
+    public boolean settle(int permits) {
+        return hold.settle(permits);
+    }
+
+    public void change(int permits, int seconds) {
+        limiter.changeLimits(limit(permits, seconds));
+    }
+
+    /** Makes a call that races with nothing, and so need not pay for the model checker's analysis. */
+    public Object alone(String call) {
+        return invoke(this, call);
+    }
+
+    private static Object invoke(Object target, String call) {
+        try {
+            return method(target.getClass(), call)
+                    .invoke(target, arguments(call).toArray());
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(call, e);
+        }
+    }
+
+    /** The method of a call that is written as its name and its arguments. */
+    static Method method(Class<?> type, String call) {
+        String name = call.split(" ", 2)[0];
+        for (Method method : type.getMethods()) {
+            if (method.getName().equals(name)) {
+                return method;
+            }
+        }
+        throw new IllegalArgumentException(call);
+    }
+
+    static List<Integer> arguments(String call) {
+        return Arrays.stream(call.split(" ")).skip(1).map(Integer::valueOf).toList();
+    }
+
     /** The control for obstruction-freedom: right answers, behind a lock. */
     public static final class Locked extends Operations {
         @Override
@@ -81,11 +149,14 @@ public class Operations {
 
     /** The same operations on the reference model, which never evicts. */
     public static final class Model {
-        private final Reference model = Designs.model(subject.design(), subject.limits(), 0, 0);
+        private final ReferencePlans model = new ReferencePlans(
+                Map.of(DEFAULT, subject.limits(), "pro", subject.pro()),
+                limits -> Designs.model(subject.design(), limits, 0, 0));
+        private ReferencePlans.Held hold;
         private long now;
 
         public boolean take(int key) {
-            return decide(key, 1).allowed();
+            return model.tryAcquire(DEFAULT, key, now);
         }
 
         public boolean batch(int key) {
@@ -93,7 +164,7 @@ public class Operations {
         }
 
         public Decision decide(int key, int permits) {
-            return model.decide(key, permits, now);
+            return model.decide(DEFAULT, key, permits, now);
         }
 
         public Decision peek(int key) {
@@ -106,8 +177,29 @@ public class Operations {
 
         public void evict() {}
 
+        public Object alone(String call) {
+            return invoke(this, call);
+        }
+
         public void tick(int seconds) {
             now += seconds * 1_000_000_000L;
+        }
+
+        public boolean pro(int key) {
+            return model.tryAcquire("pro", key, now);
+        }
+
+        public Decision hold(int key, int permits) {
+            hold = model.hold(DEFAULT, key, permits, now);
+            return hold.decision;
+        }
+
+        public boolean settle(int permits) {
+            return hold.settle(permits, now);
+        }
+
+        public void change(int permits, int seconds) {
+            model.changeLimits(DEFAULT, limit(permits, seconds), now);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.slidelog.local;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import io.slidelog.FakeClock;
+import io.slidelog.Hold;
 import io.slidelog.Limit;
 import java.util.List;
 import org.openjdk.jcstress.annotations.Actor;
@@ -27,6 +28,12 @@ public final class OrderingStress {
         return limiter;
     }
 
+    /** A peek moves a key's charges to a ring. */
+    private static LocalLimiter withRing(LocalLimiter limiter) {
+        limiter.peek(KEYS[0]);
+        return limiter;
+    }
+
     private static long take(LocalLimiter limiter, int times) {
         long allowed = 0;
         for (int i = 0; i < times; i++) {
@@ -35,20 +42,18 @@ public final class OrderingStress {
         return allowed;
     }
 
-    /** A ring's hint is opaque, so the writers' stores may land in either order and leave it behind. */
+    /** A ring's view is opaque, so the writers' stores may land in either order and leave it behind. */
     @JCStressTest
     @State
     @Outcome(
-            id = {"2, 2, 0", "3, 1, 0", "1, 3, 0"},
+            id = {"2, 0, 0", "1, 1, 0", "0, 2, 0"},
             expect = ACCEPTABLE)
-    public static class Hint {
+    public static class View {
         private final FakeClock clock = new FakeClock();
-        private final LocalLimiter limiter = limiter("4/10s", clock, 4);
+        private final LocalLimiter limiter = withRing(limiter("2/10s", clock, 2));
 
-        public Hint() {
-            clock.advance(9_000_000_000L);
-            take(limiter, 4);
-            clock.advance(1_000_000_000L);
+        public View() {
+            clock.advance(10_000_000_000L);
         }
 
         @Actor
@@ -74,7 +79,7 @@ public final class OrderingStress {
             id = {"2, 1, 0", "1, 2, 0"},
             expect = ACCEPTABLE)
     public static class NewRing {
-        private final LocalLimiter limiter = limiter("4/10s", new FakeClock(Long.MIN_VALUE / 2), 1);
+        private final LocalLimiter limiter = withRing(limiter("4/10s", new FakeClock(Long.MIN_VALUE / 2), 1));
 
         @Actor
         public void one(JJJ_Result result) {
@@ -97,7 +102,7 @@ public final class OrderingStress {
     @State
     @Outcome(id = "1, 0, 0", expect = ACCEPTABLE)
     public static class NewSegment {
-        private final LocalLimiter limiter = limiter("2/10s", new FakeClock(), 2);
+        private final LocalLimiter limiter = withRing(limiter("2/10s", new FakeClock(), 2));
 
         @Actor
         public void grows(JJJ_Result result) {
@@ -115,38 +120,61 @@ public final class OrderingStress {
         }
     }
 
-    /** Weighted writers race to make the same plain writes to a shared array. The entry at 1 s must be seen whole. */
+    /** A journal entry is written plainly. Whoever follows the word to it must see its time and its link. */
     @JCStressTest
     @State
-    @Outcome(
-            id = {"2, 0, 3", "0, 2, 3"},
-            expect = ACCEPTABLE)
-    public static class SharedEntries {
-        private final FakeClock clock = new FakeClock();
-        private final LocalLimiter limiter = limiter("8/10s", clock, 0);
+    @Outcome(id = "1, 1, 1", expect = ACCEPTABLE)
+    public static class JournalEntry {
+        private final FakeClock clock = new FakeClock(Long.MIN_VALUE / 2);
+        private final LocalLimiter limiter = limiter("4/10s", clock, 3);
 
-        public SharedEntries() {
-            limiter.decide(KEYS[0], 2);
-            clock.advance(1_000_000_000L);
-            limiter.decide(KEYS[0], 1);
-            limiter.decide(KEYS[0], 1);
+        public JournalEntry() {
             clock.advance(1_000_000_000L);
         }
 
         @Actor
-        public void one(JJJ_Result result) {
-            result.r1 = limiter.decide(KEYS[0], 2).remaining();
+        public void appends(JJJ_Result result) {
+            result.r1 = take(limiter, 1);
         }
 
         @Actor
-        public void other(JJJ_Result result) {
-            result.r2 = limiter.decide(KEYS[0], 2).remaining();
+        public void walks(JJJ_Result result) {
+            result.r2 = limiter.peek(KEYS[0]).remaining() <= 1 ? 1 : 0;
         }
 
         @Arbiter
         public void after(JJJ_Result result) {
             clock.advance(9_000_000_000L);
-            result.r3 = limiter.decide(KEYS[0], 1).remaining();
+            result.r3 = 4 - limiter.peek(KEYS[0]).remaining();
+        }
+    }
+
+    /** A receipt's fields are written plainly. A thread that is handed it with no ordering settles it whole or not at all. */
+    @JCStressTest
+    @State
+    @Outcome(
+            id = {"1, 1, 4", "1, 0, 1"},
+            expect = ACCEPTABLE)
+    public static class HandedReceipt {
+        private final LocalLimiter limiter = limiter("4/10s", new FakeClock(Long.MIN_VALUE / 2), 0);
+        private Hold hold;
+
+        @Actor
+        public void holds(JJJ_Result result) {
+            Hold taken = limiter.hold(KEYS[0], 3);
+            hold = taken;
+            result.r1 = taken.decision().remaining();
+        }
+
+        @Actor
+        public void cancels(JJJ_Result result) {
+            Hold handed = hold;
+            result.r2 = handed != null && handed.cancel() ? 1 : 0;
+        }
+
+        @Arbiter
+        public void after(JJJ_Result result) {
+            result.r3 = limiter.peek(KEYS[0]).remaining();
         }
     }
 

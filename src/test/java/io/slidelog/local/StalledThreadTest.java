@@ -29,12 +29,14 @@ class StalledThreadTest {
         SINGLE,
         WEIGHTED,
         BATCH,
+        HOLD,
         SWEEP
     }
 
     static Stream<Arguments> stalls() {
         return Tiny.LOCK_FREE_DESIGNS.stream()
                 .flatMap(design -> Stream.of(Call.values())
+                        .filter(call -> call != Call.HOLD || design.isAdjustable())
                         .flatMap(call -> Stream.of(UNBOUNDED, 1000L).map(max -> Arguments.of(design, call, max))));
     }
 
@@ -70,7 +72,8 @@ class StalledThreadTest {
         }
 
         for (int round = 0; round < 2; round++) {
-            clock.time.advance(WINDOW);
+            // Longer than a window, by the slice that the sliding counter adds.
+            clock.time.advance(WINDOW.plusSeconds(2));
             limiter.evictExpired();
             assertThat(IntStream.range(0, 200).filter(limiter::tryAcquire)).hasSize(200);
         }
@@ -93,6 +96,7 @@ class StalledThreadTest {
             case SINGLE -> limiter.tryAcquire(KEY);
             case WEIGHTED -> limiter.decide(KEY, 2).allowed();
             case BATCH -> limiter.tryAcquireAll(new long[] {KEY}, new boolean[1]) > 0;
+            case HOLD -> limiter.hold(KEY, 1).allowed();
             case SWEEP -> {
                 limiter.evictExpired();
                 yield false;
