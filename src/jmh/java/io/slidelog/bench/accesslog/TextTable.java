@@ -114,8 +114,9 @@ final class TextTable {
     private boolean matches(int number, byte[] bytes) {
         int start = starts.getInt(number);
         ByteBuffer page = pages.get(start >>> PAGE_BITS);
-        int from = (start & (PAGE_BYTES - 1)) + Short.BYTES;
-        return Arrays.equals(bytes, 0, bytes.length, page.array(), from, from + page.getShort(from - Short.BYTES));
+        int offset = start & (PAGE_BYTES - 1);
+        int from = page.arrayOffset() + offset + Short.BYTES;
+        return Arrays.equals(bytes, 0, bytes.length, page.array(), from, from + page.getShort(offset));
     }
 
     private void append(byte[] bytes) {
