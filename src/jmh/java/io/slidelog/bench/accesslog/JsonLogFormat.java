@@ -10,6 +10,7 @@ import io.slidelog.bench.accesslog.LogLayout.Evidence;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +70,7 @@ final class JsonLogFormat {
 
         final List<Claim> claims = new ArrayList<>();
         final Map<String, Node> children = new HashMap<>();
-        final Map<String, LogLayout[]> layoutsByClient = new HashMap<>();
+        final Map<String, Map<Evidence, LogLayout>> layoutsByClient = new HashMap<>();
 
         Node(String path) {
             String plain = LogField.plain(path);
@@ -231,10 +232,7 @@ final class JsonLogFormat {
 
     private static LogLayout layout(Node time, String client, Evidence evidence) {
         return time.layoutsByClient
-                .computeIfAbsent(
-                        client,
-                        title -> Arrays.stream(Evidence.values())
-                                .map(each -> LogLayout.of("json", "JSON Lines", time.path, title, each))
-                                .toArray(LogLayout[]::new))[evidence.ordinal()];
+                .computeIfAbsent(client, title -> new EnumMap<>(Evidence.class))
+                .computeIfAbsent(evidence, each -> LogLayout.of("json", "JSON Lines", time.path, client, each));
     }
 }

@@ -1,7 +1,7 @@
 package io.slidelog.bench.accesslog;
 
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 
 /** The requests in the order of their lines, in columns of ints, until they are sorted into an {@link AccessLog}. */
@@ -14,7 +14,7 @@ final class LoggedRequests {
     private static final int SKETCH_CHARS = 200;
 
     private final TextTable names = new TextTable(Long.MAX_VALUE);
-    private final Map<LogField, TextColumn> details = new IdentityHashMap<>();
+    private final Map<LogField, TextColumn> details = new HashMap<>();
     private final LogField[] fields;
     private final TextColumn[] columns;
     private final boolean exact;

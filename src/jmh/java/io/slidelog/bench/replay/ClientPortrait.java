@@ -6,7 +6,7 @@ import io.slidelog.bench.accesslog.LogField;
 import io.slidelog.bench.accesslog.Printable;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -40,7 +40,7 @@ record ClientPortrait(String name, List<List<Integer>> periods, Frequent paths, 
 
     /** Goes once through each part of the traffic that holds any of these clients. */
     static List<ClientPortrait> of(AccessLog log, LogTimeline timeline, List<Refusals.Located> clients) {
-        Map<LogPart, Counts[]> counted = new IdentityHashMap<>();
+        Map<LogPart, Counts[]> counted = new HashMap<>();
         return clients.stream()
                 .map(client -> {
                     Counts counts = counted.computeIfAbsent(
@@ -59,12 +59,11 @@ record ClientPortrait(String name, List<List<Integer>> periods, Frequent paths, 
     }
 
     /** The counts, by number, of those clients that are in the same traffic as {@code one}. */
-    @SuppressWarnings("ReferenceEquality")
     private static Counts[] count(Refusals.Located one, List<Refusals.Located> clients, LogTimeline timeline) {
         LogPart traffic = one.traffic();
         Counts[] byNumber = new Counts[traffic.clients()];
         clients.stream()
-                .filter(client -> client.traffic() == traffic)
+                .filter(client -> client.traffic().equals(traffic))
                 .forEach(client -> byNumber[client.number()] = new Counts(timeline.periods()));
         for (int request = 0; request < traffic.size(); request++) {
             Counts counts = byNumber[traffic.client(request)];

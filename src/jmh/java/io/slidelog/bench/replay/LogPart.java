@@ -15,7 +15,7 @@ import java.util.function.IntUnaryOperator;
  * @param requests each one's place in the log
  * @param clientOf the client of a request, by the request's place here
  */
-@SuppressWarnings("ArrayRecordComponent") // Ten million of them, and never compared.
+@SuppressWarnings("ArrayRecordComponent") // A part equals only itself, as its array does.
 record LogPart(AccessLog log, int[] requests, int clients, IntUnaryOperator clientOf, IntFunction<String> nameOf) {
     static final int CLIENTS_PER_SHARD = 1 << 16;
 

@@ -92,8 +92,7 @@ public final class Replay {
     }
 
     private void noteCoarseClock(Stream<Limit> tried) {
-        if (tried.map(Limit::window)
-                        .anyMatch(window -> window.getNano() != 0 || window.compareTo(Duration.ofSeconds(5)) < 0)
+        if (tried.map(Limit::window).anyMatch(window -> window.getNano() != 0 || window.getSeconds() < 5)
                 && IntStream.range(0, log.requests()).allMatch(i -> log.epochNanos(i) % 1_000_000_000 == 0)) {
             notes.add("The log counts whole seconds, which is coarse for so short a window: the requests of one"
                     + " second are replayed at one instant.");
