@@ -88,8 +88,8 @@ final class Rounds {
         Cell first = cells.get(0);
         return cells.stream()
                 .sorted(Comparator.comparing((Cell cell) -> cell.keyType() != first.keyType())
-                        .thenComparing(cell ->
-                                cell.call() == first.call() ? -1 : cell.call().ordinal()))
+                        .thenComparing(cell -> cell.call() != first.call())
+                        .thenComparing(Cell::call))
                 .toList();
     }
 
