@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
 import io.slidelog.Limit;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
@@ -222,8 +222,6 @@ class LinearizabilityTest {
         return new ModelCheckingOptions()
                 .checkObstructionFreedom(true)
                 .addGuarantee(forClasses(values).allMethods().ignore())
-                .addGuarantee(
-                        forClasses(Operations.class.getName()).methods("alone").ignore())
                 .invocationsPerIteration(INTERLEAVINGS);
     }
 
@@ -249,13 +247,9 @@ class LinearizabilityTest {
         for (String line : scenarios.lines().toList()) {
             String[] parts = line.split("[:\\[\\]]", -1);
             List<List<Actor>> threads = Arrays.stream(parts[2].split("\\|"))
-                    .map(thread -> calls(thread, LinearizabilityTest::racing))
+                    .map(LinearizabilityTest::calls)
                     .toList();
-            options.addCustomScenario(new ExecutionScenario(
-                    calls(parts[1], LinearizabilityTest::alone),
-                    threads,
-                    calls(parts[3], LinearizabilityTest::alone),
-                    null));
+            options.addCustomScenario(new ExecutionScenario(calls(parts[1]), threads, calls(parts[3]), null));
         }
         options.iterations(0)
                 .minimizeFailedScenario(false)
@@ -263,19 +257,19 @@ class LinearizabilityTest {
                 .check(operations);
     }
 
-    private static List<Actor> calls(String text, Function<String, Actor> actor) {
+    private static List<Actor> calls(String text) {
         return Arrays.stream(text.split(";"))
                 .filter(call -> !call.isBlank())
-                .map(String::strip)
-                .map(actor)
+                .map(call -> call(call.strip().split(" ")))
                 .toList();
     }
 
-    private static Actor racing(String call) {
-        return new Actor(Operations.method(Operations.class, call), Operations.arguments(call));
-    }
-
-    private static Actor alone(String call) {
-        return new Actor(Operations.method(Operations.class, "alone"), List.of(call));
+    private static Actor call(String[] words) {
+        Method method = Arrays.stream(Operations.class.getMethods())
+                .filter(each -> each.getName().equals(words[0]))
+                .findFirst()
+                .orElseThrow();
+        return new Actor(
+                method, Arrays.stream(words).skip(1).map(Integer::valueOf).toList());
     }
 }

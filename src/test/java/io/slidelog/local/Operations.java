@@ -7,9 +7,7 @@ import io.slidelog.FakeClock;
 import io.slidelog.Hold;
 import io.slidelog.Limit;
 import io.slidelog.ReferencePlans;
-import java.lang.reflect.Method;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -110,35 +108,6 @@ public class Operations {
         limiter.changeLimits(limit(permits, seconds));
     }
 
-    /** Makes a call that races with nothing, and so need not pay for the model checker's analysis. */
-    public Object alone(String call) {
-        return invoke(this, call);
-    }
-
-    private static Object invoke(Object target, String call) {
-        try {
-            return method(target.getClass(), call)
-                    .invoke(target, arguments(call).toArray());
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(call, e);
-        }
-    }
-
-    /** The method of a call that is written as its name and its arguments. */
-    static Method method(Class<?> type, String call) {
-        String name = call.split(" ", 2)[0];
-        for (Method method : type.getMethods()) {
-            if (method.getName().equals(name)) {
-                return method;
-            }
-        }
-        throw new IllegalArgumentException(call);
-    }
-
-    static List<Integer> arguments(String call) {
-        return Arrays.stream(call.split(" ")).skip(1).map(Integer::valueOf).toList();
-    }
-
     /** The control for obstruction-freedom: right answers, behind a lock. */
     public static final class Locked extends Operations {
         @Override
@@ -176,10 +145,6 @@ public class Operations {
         }
 
         public void evict() {}
-
-        public Object alone(String call) {
-            return invoke(this, call);
-        }
 
         public void tick(int seconds) {
             now += seconds * 1_000_000_000L;
