@@ -25,8 +25,10 @@ class CpuNameTest {
 
     @Test
     void armIsNamedByLscpu() throws Exception {
-        String server = "Vendor ID:  ARM\n  BIOS Vendor ID:  AWS\n  Model name:  Neoverse-N1\n    BIOS Model name:  virt\n";
-        assertThat(name("Linux", Map.of("lscpu", server, "/proc/cpuinfo", ARM_INFO))).contains("Neoverse-N1");
+        String server =
+                "Vendor ID:  ARM\n  BIOS Vendor ID:  AWS\n  Model name:  Neoverse-N1\n    BIOS Model name:  virt\n";
+        assertThat(name("Linux", Map.of("lscpu", server, "/proc/cpuinfo", ARM_INFO)))
+                .contains("Neoverse-N1");
         assertThat(name("Linux", Map.of("lscpu", "Model name: Cortex-A55\nModel: 0\nModel name: Cortex-A76\n")))
                 .contains("Cortex-A55 and Cortex-A76");
     }
@@ -49,7 +51,8 @@ class CpuNameTest {
 
     @Test
     void aMacIsNamedBySysctlAndSilenceGivesNoName() throws Exception {
-        assertThat(name("Mac OS X", Map.of("machdep.cpu.brand_string", "Apple M2"))).contains("Apple M2");
+        assertThat(name("Mac OS X", Map.of("machdep.cpu.brand_string", "Apple M2")))
+                .contains("Apple M2");
         assertThat(name("Linux", Map.of())).isEmpty();
     }
 }
