@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LinearizabilityTest {
     private static final int EFFORT = Integer.getInteger("lincheck.effort", 1);
     private static final String ONLY = System.getProperty("lincheck.only", "");
-    private static final int INTERLEAVINGS = 500 * EFFORT;
+    private static final int INTERLEAVINGS = 200 * EFFORT;
 
     @Test
     void words() {

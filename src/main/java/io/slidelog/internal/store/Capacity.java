@@ -74,6 +74,7 @@ public final class Capacity {
                 : Gauge.NO;
     }
 
+    @SuppressWarnings("PrimitiveAtomicReference") // It is compared with the very box that was read.
     private void warn(long now) {
         Long last = warnedAt.get();
         if ((last == null || now - last >= WARNING_GAP_NANOS) && warnedAt.compareAndSet(last, now)) {
