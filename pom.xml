@@ -750,6 +750,9 @@
                   <exclude>io.slidelog.adaptive.Rule</exclude>
                   <exclude>io.slidelog.redis.Window</exclude>
                 </excludes>
+                <ignoreMissingClassesByRegularExpressions>
+                  <regularExpression>io\.slidelog\.(adaptive\.Rule|redis\.Window)</regularExpression>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

@@ -126,7 +126,7 @@ class ChurnTest {
             if (key % 16 == 2) {
                 return limiter.hold(key, permits + 1).settle(permits);
             }
-            return permits == 1 && key % 8 != 3
+            return (permits == 1 && key % 8 != 3)
                     ? limiter.tryAcquire(key)
                     : limiter.decide(key, permits).allowed();
         }

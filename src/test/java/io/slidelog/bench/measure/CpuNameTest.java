@@ -43,8 +43,12 @@ class CpuNameTest {
 
     @Test
     void windowsIsNamedByItsRegistry() throws Exception {
-        String reply = "\r\nHKEY_LOCAL_MACHINE\\HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0\r\n"
-                + "    ProcessorNameString    REG_SZ    AMD Ryzen 7 5800X 8-Core Processor     \r\n\r\n";
+        String reply = """
+                \r
+                HKEY_LOCAL_MACHINE\\HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0\r
+                    ProcessorNameString    REG_SZ    AMD Ryzen 7 5800X 8-Core Processor     \r
+                \r
+                """;
         assertThat(name("Windows 11", Map.of("ProcessorNameString", reply)))
                 .contains("AMD Ryzen 7 5800X 8-Core Processor");
     }

@@ -13,6 +13,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -166,7 +167,7 @@ class RuleReplayTest {
                     }
                 },
                 "/*");
-        Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
+        Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         server.setHandler(context);
         server.setRequestLog(new CustomRequestLog(log, "%{client}a,%m,%U,%s,%{X-Api-Key}i,\"%{X-Forwarded-For}i\""));
         server.start();
