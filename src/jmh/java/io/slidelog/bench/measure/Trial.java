@@ -162,8 +162,23 @@ final class Trial implements AutoCloseable {
             } else if (effort.wholeWarmUp() && size < whole) {
                 count = whole;
             } else {
+                warmUpInFlow();
                 return (double) timed * whole / size;
             }
+        }
+    }
+
+    /** In a short pass nothing has time to expire, so the code for that is compiled only by passes like the sampled ones. */
+    private void warmUpInFlow() {
+        long begin = System.nanoTime();
+        boolean compiling = effort.settles() && workload.is(Trait.IN_FLOW);
+        while (compiling && System.nanoTime() - begin < LONGEST_SETTLING_NANOS) {
+            long compiledBefore = Jvm.compilerMillis();
+            try (Subject subject = prepare(chunks)) {
+                run(subject, chunks);
+            }
+            awaitCompiler();
+            compiling = Jvm.compilerMillis() - compiledBefore > QUIET_COMPILER_MILLIS;
         }
     }
 

@@ -104,6 +104,8 @@ public final class Schedule {
             effort = isHeadline(cell)
                     ? effort.sampling(0, 3, 3)
                     : effort.sampling(preset.pick(0.0, 0.1, 0.3, 1.0), 1, preset.pick(1, 2, 2, 5));
+            // Only a whole pass meets the branches of a large table, and to compile those costs a sample dearly.
+            effort = preset == Preset.STANDARD ? effort : effort.withWholeWarmUp();
         }
         return new Step(Measure.TIME, cell, effort);
     }
