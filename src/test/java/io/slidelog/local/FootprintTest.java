@@ -98,8 +98,8 @@ class FootprintTest {
         LongStream.range(0, 400_000).forEach(key -> limiter.tryAcquire(key % 300_000));
         long flooded = bytes(limiter);
 
-        // Longer than a window, by the slice that the sliding counter adds.
-        clock.advance(WINDOW.plusSeconds(10));
+        // The sliding counter keeps a key for a slice longer, and its sweep takes as long to come round.
+        clock.advance(design == Design.SLIDING_COUNTER ? WINDOW.plusSeconds(10).multipliedBy(2) : WINDOW);
         LongStream.range(0, 1000).forEach(i -> limiter.tryAcquire(-1));
 
         assertThat(limiter.trackedKeys()).isOne();

@@ -5,15 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import com.google.common.collect.Iterators;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
 import java.util.Arrays;
-import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -90,10 +87,17 @@ class ArchivesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"\0", "a,b and some more text\n"})
+    @SuppressWarnings("InputStreamSlowMultibyteRead") // Only a few kilobytes are read before the refusal.
     void aFileThatExpandsWithoutEndIsRefused(String text) throws IOException {
         byte[] frame = packed("zstd", text.repeat(1 << 20).getBytes(UTF_8));
-        InputStream endless = new SequenceInputStream(Iterators.asEnumeration(
-                Stream.generate(() -> new ByteArrayInputStream(frame)).iterator()));
+        InputStream endless = new InputStream() {
+            private long position;
+
+            @Override
+            public int read() {
+                return frame[(int) (position++ % frame.length)] & 0xff;
+            }
+        };
         assertThatIOException()
                 .isThrownBy(() -> AccessLogTest.read(endless, LogOptions.DEFAULT))
                 .withMessageContaining("more than 500 times its size");
