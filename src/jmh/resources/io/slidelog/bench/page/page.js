@@ -171,5 +171,5 @@ const page = (() => {
   document.querySelectorAll('.scroll, pre').forEach(element => scrolling.observe(element));
 
   const data = JSON.parse(document.getElementById('page-data').textContent);
-  return {data, chart, color, colorOf, palette, swatch, el, number, count, keep};
+  return {data, chart, color, colorOf, swatch, el, number, count, keep};
 })();
