@@ -29,8 +29,8 @@ final class TimeSections {
                 "workloads",
                 "Workloads",
                 ENTRIES + "A refusal is cheaper than an admission, so compare times only where the shares agree. Green"
-                        + " is the fastest exact limiter, and amber did other work. The last section describes each"
-                        + " workload.",
+                        + " is the fastest exact limiter, and amber did other work. A dash means that this run did not"
+                        + " time the limiter there. The last section describes each workload.",
                 Figures.groups(figures.mainCells(), Cell::jvm).stream()
                         .map(cells -> matrix(
                                 figures,

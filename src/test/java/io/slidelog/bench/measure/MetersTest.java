@@ -198,7 +198,7 @@ class MetersTest {
 
     @Test
     void aTableMadeInAdvanceIsNotChargedToItsFirstKeys() {
-        try (Trial trial = Trial.of("bucket4j", "presized", "try", "long", 1, 200_000)) {
+        try (Trial trial = Trial.of("hash-locked", "presized", "try", "long", 1, 4_000_000)) {
             assertThatCode(() -> HeapFit.require(trial)).doesNotThrowAnyException();
         }
     }
