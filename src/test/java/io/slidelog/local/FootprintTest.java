@@ -98,8 +98,9 @@ class FootprintTest {
         LongStream.range(0, 400_000).forEach(key -> limiter.tryAcquire(key % 300_000));
         long flooded = bytes(limiter);
 
-        // The sliding counter keeps a key for a slice longer, and its sweep takes as long to come round.
-        clock.advance(design == Design.SLIDING_COUNTER ? WINDOW.plusSeconds(10).multipliedBy(2) : WINDOW);
+        // The sliding counter keeps a key for a slice longer, and its sweep takes as long to come round. The log's
+        // journal is kept for the millisecond by which the clock's floor may lag.
+        clock.advance(design == Design.SLIDING_COUNTER ? WINDOW.plusSeconds(10).multipliedBy(2) : WINDOW.plusMillis(1));
         LongStream.range(0, 1000).forEach(i -> limiter.tryAcquire(-1));
 
         assertThat(limiter.trackedKeys()).isOne();
