@@ -43,6 +43,7 @@ class LinearizabilityTest {
                 the first call: [ take 0 | tick 4; take 0 ] peek 0
                 an expired word: take 0; tick 10 [ take 0 | tick 4; take 0 ] peek 0
                 a peek at a claim: take 1 [ take 0 | tick 4; peek 0 ] peek 0
+                a stale clock that the floor does not hide: peek 1; take 1 [ take 0 | tick 3; peek 0 ] peek 0
                 a peek at a word: take 0; tick 10 [ take 0 | tick 4; peek 0 ] peek 0
                 a batch: take 1 [ batch 0 | tick 4; peek 0; batch 0 ] peek 0
                 growth and a word: take 0; reset 0; take 1 [ take 0 | take 2 ] peek 0; peek 1; peek 2
@@ -106,6 +107,7 @@ class LinearizabilityTest {
                 a refund and growth: hold 0 3 [ settle 0 | take 1 ] peek 0
                 a refund in the archive: hold 0 2; take 0; take 0 [ settle 1 | take 0 ] peek 0
                 an overrun and a refusal: hold 0 1; tick 1; decide 0 3 [ settle 2 | tick 4; peek 0 ] tick 6; peek 0
+                an overrun in place: hold 0 2; take 0; take 0; tick 1 [ settle 6 | tick 2; peek 0 ] peek 0
                 an overrun and eviction: hold 0 1; tick 10 [ settle 3 | evict ] peek 0
                 a hold and a reset: take 0 [ hold 0 1 | reset 0; take 0 ] settle 2; peek 0
                 """);
