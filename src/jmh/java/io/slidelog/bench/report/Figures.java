@@ -8,7 +8,6 @@ import io.slidelog.bench.results.Ratio;
 import io.slidelog.bench.results.Requirements.MemoryBudget;
 import io.slidelog.bench.results.Results;
 import io.slidelog.bench.results.Timing;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,10 +37,10 @@ final class Figures {
         private final double shareAdmitted;
         private final Map<Timed, Ratio> ratios = new HashMap<>();
 
-        private Timed(Contender contender, Timing timing) {
+        private Timed(Contender contender, Timing timing, List<Timing> ofCell) {
             this.contender = contender;
             this.timing = timing;
-            this.nanos = timing.nanosPerRequest().mean();
+            this.nanos = timing.nanosPerRequestBeside(ofCell);
             this.shareAdmitted = timing.shareAdmitted();
         }
 
@@ -90,11 +89,14 @@ final class Figures {
 
     Figures(Results results) {
         this.results = results;
-        for (Timing timing : results.timings()) {
-            byCell.computeIfAbsent(timing.cell(), cell -> new ArrayList<>())
-                    .add(new Timed(results.contender(timing.contender()), timing));
+        for (List<Timing> ofCell : groups(results.timings(), Timing::cell)) {
+            byCell.put(
+                    ofCell.get(0).cell(),
+                    ofCell.stream()
+                            .map(timing -> new Timed(results.contender(timing.contender()), timing, ofCell))
+                            .sorted(Comparator.comparingDouble(Timed::nanos))
+                            .toList());
         }
-        byCell.values().forEach(rows -> rows.sort(Comparator.comparingDouble(Timed::nanos)));
         audits = results.audits().stream().collect(Collectors.groupingBy(Audit::contender));
     }
 

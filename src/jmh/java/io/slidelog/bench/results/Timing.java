@@ -57,6 +57,27 @@ public record Timing(String contender, Cell cell, List<Fork> forks, boolean pair
         return acrossForks(sample -> (double) sample.nanos() / cell.requests());
     }
 
+    /**
+     * The mean time per request, on the same footing as the others of its cell. If they went on for more starts, the
+     * machine may have been faster or slower in those, so this is scaled by as much as those starts moved their means.
+     */
+    public double nanosPerRequestBeside(List<Timing> ofCell) {
+        int mostStarts =
+                ofCell.stream().mapToInt(each -> each.forks.size()).max().orElse(0);
+        double logDrift = ofCell.stream()
+                .filter(other -> paired && other.paired && other.forks.size() == mostStarts)
+                .mapToDouble(other -> Math.log(other.meanOfFirst(mostStarts) / other.meanOfFirst(forks.size())))
+                .average()
+                .orElse(0);
+        return nanosPerRequest().mean() * Math.exp(logDrift);
+    }
+
+    private double meanOfFirst(int starts) {
+        return new Timing(contender, cell, forks.subList(0, starts), paired)
+                .nanosPerRequest()
+                .mean();
+    }
+
     /** From 0 to 1. */
     public double shareAdmitted() {
         return acrossForks(Sample::admitted).mean() / cell.requests();

@@ -66,6 +66,15 @@ class RecommendationTest {
     }
 
     @Test
+    void startsThatOnlySomeTookPartInDoNotChangeTheOrder() {
+        // The machine was three times as slow in the last three starts, which the slower limiter was spared.
+        runs.exact("fast", 99, 100, 101, 297, 300, 303).exact("slow", 149, 150, 151);
+
+        assertThat(answer().headline()).isEqualTo("Use fast");
+        assertThat(answer().why()).contains("200 ns", "Next is slow at 300 ns, 1.50×");
+    }
+
+    @Test
     void aTieDoesNotChain() {
         // b cannot be told from a, nor c from b, but c is 40% behind a in every start.
         runs.exact("c", 133, 140, 147).exact("b", 140, 120, 100).exact("a", 95, 100, 105);
