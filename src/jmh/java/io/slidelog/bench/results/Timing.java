@@ -3,6 +3,7 @@ package io.slidelog.bench.results;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import org.apache.commons.math3.stat.StatUtils;
 
 /**
  * One contender's raw samples in one cell. Every figure is a mean of the forks' means, so each JVM counts once however
@@ -66,16 +67,16 @@ public record Timing(String contender, Cell cell, List<Fork> forks, boolean pair
                 ofCell.stream().mapToInt(each -> each.forks.size()).max().orElse(0);
         double logDrift = ofCell.stream()
                 .filter(other -> paired && other.paired && other.forks.size() == mostStarts)
-                .mapToDouble(other -> Math.log(other.meanOfFirst(mostStarts) / other.meanOfFirst(forks.size())))
+                .mapToDouble(other -> other.logDriftAfter(forks.size()))
                 .average()
                 .orElse(0);
         return nanosPerRequest().mean() * Math.exp(logDrift);
     }
 
-    private double meanOfFirst(int starts) {
-        return new Timing(contender, cell, forks.subList(0, starts), paired)
-                .nanosPerRequest()
-                .mean();
+    /** The logarithm of its mean time over that of its first starts alone. */
+    private double logDriftAfter(int starts) {
+        double[] nanos = forkMeans(Sample::nanos);
+        return Math.log(StatUtils.mean(nanos) / StatUtils.mean(nanos, 0, starts));
     }
 
     /** From 0 to 1. */
@@ -94,9 +95,13 @@ public record Timing(String contender, Cell cell, List<Fork> forks, boolean pair
     }
 
     private Estimate acrossForks(ToDoubleFunction<Sample> figure) {
-        return Estimate.of(forks.stream()
+        return Estimate.of(forkMeans(figure));
+    }
+
+    private double[] forkMeans(ToDoubleFunction<Sample> figure) {
+        return forks.stream()
                 .mapToDouble(fork ->
                         fork.samples().stream().mapToDouble(figure).average().orElseThrow())
-                .toArray());
+                .toArray();
     }
 }
