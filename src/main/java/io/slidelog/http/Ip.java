@@ -79,28 +79,37 @@ record Ip(long high, long low) {
     }
 
     /**
-     * The value of four dotted decimal numbers, or -1. Where the dots stand cannot be predicted, so the loop has masks in
-     * place of branches, and gathers every fault in the sign of one number.
+     * The value of four dotted decimal numbers, or -1. Where the dots stand cannot be predicted, so this has no branch on
+     * a character. It packs the low four bits of each, which are a digit's value and 14 for a dot, and gathers every
+     * fault in the sign of one number.
      */
     private static long ipv4(String text) {
-        if (text.length() > LONGEST_IPV4) {
+        int length = text.length();
+        if (length > LONGEST_IPV4) {
             return -1;
         }
-        int value = 0;
-        int number = 0;
-        int dots = 0;
-        int afterDot = -1;
-        int faults = 0;
-        for (int i = 0; i < text.length(); i++) {
+        long packed = '.' & 0xf;
+        long faults = 0;
+        for (int i = 0; i < length; i++) {
             char c = text.charAt(i);
-            int dot = ((c ^ '.') - 1) >> 31;
-            int digit = c - '0';
-            value = value << (Byte.SIZE & dot) | (number << Byte.SIZE & dot);
-            number = (number * 10 + digit) & ~dot;
-            faults |= (dot & afterDot) | (~dot & (digit | (9 - digit))) | (255 - number);
-            dots -= dot;
-            afterDot = dot;
+            packed = packed << 4 | (c & 0xf);
+            faults |= (c - '.') | ('9' - c);
         }
-        return dots == 3 && (faults | afterDot) >= 0 ? Integer.toUnsignedLong(value | number) : -1;
+        long dots = packed & (packed << 1) & 0x8888_8888_8888_8888L;
+        // Between the dot and the digits lies the slash, which packs to 15.
+        if (Long.bitCount(dots) != 4 || (dots & (packed << 3)) != 0) {
+            return -1;
+        }
+        long value = 0;
+        for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
+            int bits = Long.numberOfTrailingZeros(dots) - 3;
+            long digits = packed & ((1L << bits) - 1);
+            long number = (digits & 0xf) + 10 * (digits >> 4 & 0xf) + 100 * (digits >> 8);
+            faults |= (bits - 1) | (255 - number);
+            value |= number << shift;
+            packed >>>= bits + 4;
+            dots >>>= bits + 4;
+        }
+        return faults < 0 ? -1 : value;
     }
 }

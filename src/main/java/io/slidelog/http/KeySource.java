@@ -3,6 +3,7 @@ package io.slidelog.http;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.slidelog.http.KeyPart.Kind;
+import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Objects;
@@ -69,7 +70,7 @@ final class KeySource {
         }
         if (second == null) {
             return first.kind == Kind.HEADER
-                    ? Client.withValue(fingerprints.hashCharsToLong(value), this, value)
+                    ? Client.withValue(fingerprint(value), this, value)
                     : named(first.nameOf(value));
         }
         String other = second.valueIn(request, charge, admission);
@@ -99,7 +100,12 @@ final class KeySource {
                 : named(name);
     }
 
+    /** Of the bytes that a shared store knows the client by, which are half as many as in the characters. */
+    private long fingerprint(String text) {
+        return fingerprints.hashBytesToLong(text.getBytes(StandardCharsets.UTF_8));
+    }
+
     private Client named(String name) {
-        return Client.named(fingerprints.hashCharsToLong(name), this, name);
+        return Client.named(fingerprint(name), this, name);
     }
 }

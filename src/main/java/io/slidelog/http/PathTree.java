@@ -7,15 +7,28 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the longest of some prefixes that a path starts with, in one pass that allocates nothing and takes no longer for
+ * Finds the longest of some prefixes that a path starts with, which allocates nothing and takes no longer for
  * many prefixes than for one. Each prefix has a value, which is worked out when the tree is built.
  */
 final class PathTree<T> {
-    /** A bit for each character below 64 that a server may read specially. */
-    private static final long SPECIAL = 1L << '%' | 1L << ';' | 1L << '?' | 1L << '#';
+    /** A character that a server may read specially. */
+    private static final byte SPECIAL = 1;
+
+    /** A character that may be special after a slash, since servers differ on empty segments and on dots. */
+    private static final byte SPECIAL_AFTER_SLASH = 2;
+
+    private static final byte SLASH = 4;
+
+    /** By a character's low byte. To take another character for one of these only sends its path the slower way. */
+    private static final byte[] KINDS = new byte[256];
+
+    static {
+        "%;?#\\".chars().forEach(c -> KINDS[c] = SPECIAL);
+        KINDS['.'] = SPECIAL_AFTER_SLASH;
+        KINDS['/'] = SPECIAL_AFTER_SLASH | SLASH;
+    }
 
     private final String segment;
-    private final int hash;
     private final T value;
 
     /** An open-addressed table that is at most a quarter full. */
@@ -29,7 +42,6 @@ final class PathTree<T> {
     private PathTree(List<String> here, Collection<List<String>> prefixes, Function<List<String>, T> values) {
         int depth = here.size();
         segment = depth == 0 ? "" : here.get(depth - 1);
-        hash = segment.hashCode();
         value = values.apply(here);
         List<List<String>> below = new ArrayList<>(prefixes);
         below.removeIf(
@@ -41,7 +53,7 @@ final class PathTree<T> {
         children = (PathTree<T>[]) new PathTree<?>[Integer.highestOneBit(8 * steps.size() + 1)];
         for (List<String> step : steps) {
             PathTree<T> child = new PathTree<>(step, below, values);
-            int slot = child.hash;
+            int slot = slotOf(child.segment, 0, child.segment.length());
             while (children[slot & (children.length - 1)] != null) {
                 slot++;
             }
@@ -50,47 +62,52 @@ final class PathTree<T> {
     }
 
     /**
-     * The value of the longest prefix of the path that starts at {@code from}. Null unless that path is plain, which means
-     * that every server reads it as it stands.
+     * The value of the longest prefix of the path that starts at {@code from}. Null unless that path is plain: it has no
+     * special character, and no segment that is empty or starts with a dot, so every server reads it as it stands.
      */
     @Nullable
     T find(String path, int from) {
-        int length = path.length();
-        if (from >= length || path.charAt(from) != '/') {
+        if (!isPlain(path, from)) {
             return null;
         }
-        PathTree<T> deepest = this;
         PathTree<T> node = this;
-        int start = from + 1;
-        int sum = 0;
-        for (int i = start; i <= length; i++) {
-            char c = i < length ? path.charAt(i) : '/';
-            if (c == '/') {
-                if (i - start <= 2 && (i == start ? i < length : path.regionMatches(start, "..", 0, i - start))) {
-                    return null;
-                }
-                node = node == null ? null : node.child(path, start, i, sum);
-                deepest = node == null ? deepest : node;
-                start = i + 1;
-                sum = 0;
-            } else if (c < Long.SIZE ? (SPECIAL >>> c & 1) != 0 : c == '\\') {
-                return null;
-            } else {
-                sum = 31 * sum + c;
+        for (int start = from + 1; node.children.length > 1 && start < path.length(); ) {
+            int slash = path.indexOf('/', start);
+            int end = slash < 0 ? path.length() : slash;
+            PathTree<T> child = node.child(path, start, end);
+            if (child == null) {
+                break;
             }
+            node = child;
+            start = end + 1;
         }
-        return deepest.value;
+        return node.value;
     }
 
-    private @Nullable PathTree<T> child(String path, int start, int end, int sum) {
-        for (int slot = sum; ; slot++) {
+    /** It runs for every character of every request, so it has no branch on one. */
+    private static boolean isPlain(String path, int from) {
+        int length = path.length();
+        int special = 0;
+        int previous = 0;
+        for (int i = from; i < length; i++) {
+            int kind = KINDS[path.charAt(i) & 0xff];
+            special |= kind & (previous >> 1 | SPECIAL);
+            previous = kind;
+        }
+        return special == 0 && from < length && path.charAt(from) == '/';
+    }
+
+    private @Nullable PathTree<T> child(String path, int start, int end) {
+        for (int slot = slotOf(path, start, end); ; slot++) {
             PathTree<T> child = children[slot & (children.length - 1)];
-            if (child == null
-                    || (child.hash == sum
-                            && child.segment.length() == end - start
-                            && path.startsWith(child.segment, start))) {
+            if (child == null || (child.segment.length() == end - start && path.startsWith(child.segment, start))) {
                 return child;
             }
         }
+    }
+
+    /** Only the rules fill the table, so no client can make it slow, and a glance at a segment will do. */
+    private static int slotOf(String text, int start, int end) {
+        return 31 * (31 * (end - start) + text.charAt(start)) + text.charAt(end - 1);
     }
 }

@@ -48,6 +48,9 @@ class MatchingTest {
             /api/**        | /api/../other           | true
             /api/**        | /api/100%               | true
             /api/**        | /apiary                 | false
+            /api/**        | /api/.hidden/x          | true
+            /api/**        | /.well-known/api        | false
+            /aXb/**        | /aYb/x                  | false
             /api/{*rest}   | /api/a/b                | true
             /**            | /                       | true
             /              | /a                      | false
