@@ -7,6 +7,7 @@ import io.slidelog.internal.Arguments;
 import io.slidelog.internal.FlooredClock;
 import io.slidelog.internal.store.Capacity;
 import io.slidelog.internal.store.KeyStore;
+import io.slidelog.internal.store.LogBudget;
 import io.slidelog.internal.store.Plans;
 import io.slidelog.internal.store.StoreSettings;
 import java.time.Duration;
@@ -200,6 +201,7 @@ public interface LocalLimiter extends RateLimiter {
                     new Plans(allPlans, mostPermits, floored),
                     mostPermits,
                     new Capacity(mostKeys, fate),
+                    whenFull == WhenFull.SHARE ? LogBudget.HEAP : LogBudget.NONE,
                     (int) Math.min(mostKeys, Objects.requireNonNullElse(expectedKeys, 0L)),
                     floored);
         }

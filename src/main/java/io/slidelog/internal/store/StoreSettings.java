@@ -12,7 +12,13 @@ import java.util.List;
  * @param expectedKeys zero if there is no hint
  */
 public record StoreSettings(
-        List<List<Limit>> limits, Plans plans, long burst, Capacity capacity, int expectedKeys, FlooredClock clock) {
+        List<List<Limit>> limits,
+        Plans plans,
+        long burst,
+        Capacity capacity,
+        LogBudget budget,
+        int expectedKeys,
+        FlooredClock clock) {
     /** The nanoseconds of every window of any plan, each once, longest first. */
     public long[] windows() {
         return limits.stream()
@@ -35,6 +41,6 @@ public record StoreSettings(
 
     /** The settings of the store that holds this one's spare quotas, under the very same plans and clock. */
     public StoreSettings ofSpares() {
-        return new StoreSettings(limits, plans, burst, Capacity.unbounded(), 0, clock);
+        return new StoreSettings(limits, plans, burst, Capacity.unbounded(), budget, 0, clock);
     }
 }

@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * stays near the logarithm of its leaves: about 16 for ten million charges.
  */
 sealed interface Archive {
+    /** What a leaf and a branch take, besides the cells of the ring. */
+    int NODE_BYTES = 128;
+
     long permits();
+
+    /** Roughly the memory that it takes. */
+    long bytes();
 
     /** No charge here is earlier. */
     long oldest();
@@ -77,6 +83,11 @@ sealed interface Archive {
         }
 
         @Override
+        public long bytes() {
+            return NODE_BYTES + (long) ring.length * Long.BYTES;
+        }
+
+        @Override
         public int level() {
             return 0;
         }
@@ -105,12 +116,20 @@ sealed interface Archive {
     }
 
     /** Two archives, one wholly before the other. */
-    record Branch(int level, Archive older, Archive newer, boolean isFull, long permits, long oldest, long newest)
+    record Branch(
+            int level, Archive older, Archive newer, boolean isFull, long permits, long bytes, long oldest, long newest)
             implements Archive {
         static Branch of(int level, Archive older, Archive newer) {
             boolean isFull = newer.isFull() && newer.level() == level - 1;
             return new Branch(
-                    level, older, newer, isFull, older.permits() + newer.permits(), older.oldest(), newer.newest());
+                    level,
+                    older,
+                    newer,
+                    isFull,
+                    older.permits() + newer.permits(),
+                    older.bytes() + newer.bytes(),
+                    older.oldest(),
+                    newer.newest());
         }
 
         @Override

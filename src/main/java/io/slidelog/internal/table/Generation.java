@@ -1,6 +1,7 @@
 package io.slidelog.internal.table;
 
 import io.slidelog.internal.Handles;
+import io.slidelog.internal.store.LogBudget;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,16 +61,18 @@ final class Generation {
     final AtomicLong abandoned = new AtomicLong();
 
     private final int slabBits;
+    private final LogBudget budget;
     private volatile @Nullable Slabs slabs = new Slabs();
 
     /** No charge here was made more than the clock's lag after this, which counts from the start. */
     private volatile long latest;
 
-    Generation(long number, long start, @Nullable Generation previous, int slabBits) {
+    Generation(long number, long start, @Nullable Generation previous, int slabBits, LogBudget budget) {
         this.number = number;
         this.start = start;
         this.previous = previous;
         this.slabBits = slabBits;
+        this.budget = budget;
     }
 
     /**
@@ -97,6 +100,12 @@ final class Generation {
         Slabs all = slabs;
         long surplus = abandoned.get() - FEW;
         return surplus > 0 && all != null && 2 * surplus > (long) all.count.get() << slabBits;
+    }
+
+    /** The size of its slabs. */
+    long bytes() {
+        Slabs all = slabs;
+        return all == null ? 0 : ((long) all.count.get() << slabBits) * Long.BYTES;
     }
 
     /** Writes an entry and returns the link to it, or a negative number if this generation can take no more. */
@@ -130,7 +139,7 @@ final class Generation {
     /** The entry goes in before the slab is shared, so that no other thread can fill the slab first. */
     private int appendToNewSlab(Slabs all, int stripe, long time, int previousLink) {
         int most = 1 << (POSITION_BITS - slabBits);
-        int index = all.count.get() >= most ? most : all.count.incrementAndGet();
+        int index = all.count.get() >= most || budget.isSpent() ? most : all.count.incrementAndGet();
         if (index >= most) {
             return -1;
         }

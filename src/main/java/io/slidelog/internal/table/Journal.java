@@ -4,6 +4,7 @@ import io.slidelog.internal.FlooredClock;
 import io.slidelog.internal.Handles;
 import io.slidelog.internal.rule.Nanos;
 import io.slidelog.internal.rule.Retention;
+import io.slidelog.internal.store.LogBudget;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +45,11 @@ final class Journal {
     private final long lagNanos;
     private final int slabBits;
     private final int fromSlots;
+    private final LogBudget budget;
     private volatile @Nullable Generation current;
 
-    Journal(FlooredClock clock, long windowNanos, Tuning tuning) {
+    Journal(FlooredClock clock, long windowNanos, Tuning tuning, LogBudget budget) {
+        this.budget = budget;
         this.clock = clock;
         this.windowNanos = windowNanos;
         lagNanos = tuning.floorLagNanos();
@@ -85,7 +88,7 @@ final class Journal {
         boolean follows = now - start < windowNanos;
         // After a silent generation the number skips one, so that every word's counts are seen to have expired.
         long number = ended == null ? 1 : ended.number + (follows ? 1 : 2);
-        Generation next = new Generation(number, follows ? start : now, follows ? ended : null, slabBits);
+        Generation next = new Generation(number, follows ? start : now, follows ? ended : null, slabBits, budget);
         if (CURRENT.compareAndSet(this, ended, next) && ended != null) {
             ended.previous = null;
         }
@@ -186,6 +189,14 @@ final class Journal {
         for (Generation generation = current; generation != null; generation = generation.previous) {
             generation.dropIfAllBy(cutoff, lagNanos);
         }
+    }
+
+    long bytes() {
+        long bytes = 0;
+        for (Generation generation = current; generation != null; generation = generation.previous) {
+            bytes += generation.bytes();
+        }
+        return bytes;
     }
 
     private @Nullable Generation find(long number) {

@@ -5,9 +5,11 @@ import io.slidelog.internal.FlooredClock;
 import io.slidelog.internal.rule.LimitSet;
 import io.slidelog.internal.rule.Operation;
 import io.slidelog.internal.store.Capacity;
+import io.slidelog.internal.store.LogBudget;
 import io.slidelog.internal.store.Plans;
 import io.slidelog.internal.store.Receipt;
 import io.slidelog.internal.store.StoreSettings;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,11 @@ abstract class KeyStates {
 
     final Plans plans;
     final Capacity capacity;
+    final LogBudget budget;
     final FlooredClock clock;
+
+    /** The {@link #bytesOf bytes of} the objects in the table, if the budget is bounded. */
+    final LongAdder objectBytes = new LongAdder();
 
     /** The age at which a segment must be rebuilt on a newer base before a word is written in it. */
     final long horizonNanos;
@@ -33,6 +39,7 @@ abstract class KeyStates {
     KeyStates(StoreSettings settings, Tuning tuning, long horizonNanos) {
         plans = settings.plans();
         capacity = settings.capacity();
+        budget = settings.budget();
         clock = settings.clock();
         floorLagNanos = tuning.floorLagNanos();
         this.horizonNanos = horizonNanos;
@@ -75,7 +82,7 @@ abstract class KeyStates {
 
     /** Gives a sealed slot its first object, unless another thread has. */
     void install(Segment segment, int slot, long state) {
-        segment.replaceObject(slot, null, toObject(segment, slot, state));
+        replaceObject(segment, slot, null, toObject(segment, slot, state));
     }
 
     /**
@@ -100,7 +107,38 @@ abstract class KeyStates {
     void forgotten(Segment segment, int slot, long state) {
         if (Slot.isSealed(state) && segment.object(slot) != null) {
             // It does not matter if this loses a race.
-            segment.replaceObject(slot, segment.object(slot), RETIRED);
+            replaceObject(segment, slot, segment.object(slot), RETIRED);
+        }
+    }
+
+    /** What an object takes of the budget. */
+    long bytesOf(@Nullable Object object) {
+        return 0;
+    }
+
+    /** The same for a segment that is frozen, or not yet shared. */
+    final long bytesIn(Segment segment) {
+        long bytes = 0;
+        Snapshot frozen = segment.isFrozen() ? segment.freeze() : null;
+        for (int slot = 0; budget.bounded && segment.hasObjects() && slot <= segment.mask; slot++) {
+            bytes += bytesOf(frozen == null ? segment.object(slot) : frozen.object(slot));
+        }
+        return bytes;
+    }
+
+    /** As {@link Segment#replaceObject}, and keeps count of the bytes. */
+    final boolean replaceObject(Segment segment, int slot, @Nullable Object object, Object with) {
+        boolean replaced = segment.replaceObject(slot, object, with);
+        if (replaced && budget.bounded) {
+            spend(bytesOf(with) - bytesOf(object));
+        }
+        return replaced;
+    }
+
+    /** Notes that the objects have grown by so much, which may be less than nothing. */
+    final void spend(long bytes) {
+        if (bytes != 0) {
+            objectBytes.add(bytes);
         }
     }
 

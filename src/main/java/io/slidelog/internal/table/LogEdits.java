@@ -12,6 +12,9 @@ final class LogEdits {
     /** A new ring's totals have room to grow this many bits. */
     private static final int SPARE_TOTAL_BITS = 3;
 
+    /** A thinned log cuts a window into at least this many stretches, and fewer than twice as many. */
+    private static final int STRETCHES = 4;
+
     private final int mostEntries;
 
     LogEdits(Tuning tuning) {
@@ -71,11 +74,48 @@ final class LogEdits {
 
     /** A log whose ring has room for so many entries, and the newest {@code entries} of another, less a refund. */
     static Log copy(Log log, int entries, int room, long time, long refund, @Nullable Archive archive) {
+        long[] ring = emptyFor(log, entries, room);
+        return filled(ring, transfer(log, entries, ring, time, refund, true), archive);
+    }
+
+    /**
+     * The log in few entries. Time is cut into stretches, and the charges of one stretch are all moved to the latest of
+     * them. A permit then counts for longer, so no request passes that the exact log would refuse.
+     */
+    Log thinned(Log log, LimitSet limits, long now) {
+        int live = Math.max(1, Ring.entriesAfter(log.ring, log.view, limits.retention.cutoff(now), 0));
+        long[] ring = emptyFor(log, live, live);
+        int at = 0;
+        long permits = 0;
+        for (int n = live; n > 0; n--) {
+            long time = Ring.time(log.ring, log.view, n);
+            permits += Ring.permitsOf(log.ring, log.view, n);
+            if (n == 1 || !isOneStretch(time, Ring.time(log.ring, log.view, n - 1), limits, now)) {
+                Ring.fill(ring, at++, time, permits, false);
+                permits = 0;
+            }
+        }
+        return refunded(filled(ring, at, log.archive), limits, now, 0);
+    }
+
+    /**
+     * A stretch is a part of the shortest window that still counts the newer charge, and never reaches past that window's
+     * start. Its length is a power of two, so stretches nest, and to thin a log again and again moves no charge further.
+     */
+    private static boolean isOneStretch(long older, long newer, LimitSet limits, long now) {
+        long nanos = limits.retention.nanos();
+        for (int window = 0; window < limits.count() && now - newer < limits.nanos(window); window++) {
+            nanos = limits.nanos(window);
+        }
+        return now - older < nanos && ((older ^ newer) & -Long.highestOneBit(nanos / STRETCHES | 1)) == 0;
+    }
+
+    /** A ring that can take the newest {@code entries} of a log. */
+    private static long[] emptyFor(Log log, int entries, int room) {
         long oldest = Ring.time(log.ring, log.view, entries);
         long spanNanos = Ring.time(log.ring, log.view, 1) - oldest + 1;
         int totalBits = totalBits(Ring.permitsIn(log.ring, log.view, entries), spanNanos);
-        long[] ring = Ring.empty(room, oldest, totalBits, Ring.identity(log.ring), Ring.owner(log.ring));
-        return filled(ring, transfer(log, entries, ring, time, refund, true), archive);
+        return Ring.empty(room, oldest, totalBits, Ring.identity(log.ring), Ring.owner(log.ring));
     }
 
     private static Log filled(long[] ring, int entries, @Nullable Archive archive) {

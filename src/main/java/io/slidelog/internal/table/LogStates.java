@@ -9,6 +9,7 @@ import io.slidelog.internal.rule.Gauge;
 import io.slidelog.internal.rule.LimitSet;
 import io.slidelog.internal.rule.Nanos;
 import io.slidelog.internal.rule.Operation;
+import io.slidelog.internal.store.LogBudget;
 import io.slidelog.internal.store.Plans;
 import io.slidelog.internal.store.Receipt;
 import io.slidelog.internal.store.StoreSettings;
@@ -21,14 +22,15 @@ import org.jspecify.annotations.Nullable;
  * prove. For anything else the word is sealed, which changes nothing that the key has spent, and {@link Rings} takes
  * over. The ring answers everything, and the key stays there until it expires.
  */
-final class LogStates extends Rings {
+final class LogStates extends Rings implements LogBudget.Spender {
     private final LogWords words;
     private final Journal journal;
 
     LogStates(LogWords words, StoreSettings settings, Tuning tuning) {
         super(settings, tuning, words.horizonNanos);
         this.words = words;
-        journal = new Journal(clock, settings.windows()[0], tuning);
+        journal = new Journal(clock, settings.windows()[0], tuning, budget);
+        budget.count(this);
     }
 
     @Override
@@ -159,9 +161,15 @@ final class LogStates extends Rings {
             return edits.first(identity, limits, words.permits(segment, word), words.time(segment, word));
         }
         long[] times = journal.times(segment, state);
-        return times.length > 0
-                ? edits.first(identity, limits, 1, times)
-                : edits.first(identity, limits, 0, limits.retention.cutoff(clock.floor()));
+        if (times.length == 0) {
+            return edits.first(identity, limits, 0, limits.retention.cutoff(clock.floor()));
+        }
+        return withinBudget(edits.first(identity, limits, 1, times), limits, times[times.length - 1]);
+    }
+
+    @Override
+    public long logBytes() {
+        return objectBytes.sum() + journal.bytes();
     }
 
     @Override

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * must close the ring first. That call's ring is for anybody, until it is next replaced.
  */
 abstract class Rings extends KeyStates {
-    /** A ring larger than this is made smaller once no more than a quarter of it is live. */
+    /** A ring larger than this counts against the budget, and is made smaller once at most a quarter of it is live. */
     private static final int SMALL_RING = 16;
 
     /** A hint's top byte says in which tick the key was last charged. A window has at least this many. */
@@ -151,7 +151,7 @@ abstract class Rings extends KeyStates {
             long now,
             int permits,
             @Nullable Receipt receipt) {
-        Log closed = Log.read(stored, segment.hint(slot));
+        Log closed = withinBudget(Log.read(stored, segment.hint(slot)), limits, now);
         if (permits == 0) {
             return replace(segment, slot, stored, edits.refunded(closed, limits, now, 0), segment.hint(slot));
         }
@@ -165,6 +165,21 @@ abstract class Rings extends KeyStates {
         return won;
     }
 
+    /** A log that is final or not yet shared, thinned if it is long and memory is short. */
+    final Log withinBudget(Log log, LimitSet limits, long now) {
+        return Ring.size(log.ring) > SMALL_RING && budget.isSpent() ? edits.thinned(log, limits, now) : log;
+    }
+
+    /** A small ring is paid for by the key's place. */
+    @Override
+    final long bytesOf(@Nullable Object stored) {
+        if (stored == null || stored == RETIRED) {
+            return 0;
+        }
+        long archived = stored instanceof Log log && log.archive != null ? log.archive.bytes() : 0;
+        return archived + (long) Math.max(0, Ring.size(Log.ringOf(stored)) - SMALL_RING) * Long.BYTES;
+    }
+
     private static void note(@Nullable Receipt receipt, Operation operation, long[] ring, int at, long now) {
         if (receipt != null && operation == Operation.HOLD) {
             receipt.charged(Ring.identity(ring), now);
@@ -173,8 +188,8 @@ abstract class Rings extends KeyStates {
         }
     }
 
-    private static boolean replace(Segment segment, int slot, @Nullable Object stored, Log with, int tick) {
-        boolean replaced = segment.replaceObject(slot, stored, with.stored());
+    private boolean replace(Segment segment, int slot, @Nullable Object stored, Log with, int tick) {
+        boolean replaced = replaceObject(segment, slot, stored, with.stored());
         if (replaced) {
             segment.setHint(slot, (tick & TICK_MASK) | Ring.hint(with.ring, with.view, 0));
         }
@@ -233,7 +248,7 @@ abstract class Rings extends KeyStates {
         if (expiry - now <= 0) {
             clock.raiseTo(expiry);
             if (log.close()) {
-                segment.replaceObject(slot, stored, RETIRED);
+                replaceObject(segment, slot, stored, RETIRED);
             }
         } else if (stored != null
                 && !cancelled

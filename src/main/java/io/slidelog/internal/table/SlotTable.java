@@ -233,6 +233,7 @@ final class SlotTable {
         int dropped = states.capacity.bounded
                 ? trackedBefore - low.trackedKeys() - (high == low ? 0 : high.trackedKeys())
                 : 0;
+        long grown = bytesIn(low, high) - bytesIn(one, other);
         while (true) {
             Segment[] before = directory;
             if (before[index(before, one.prefix)] != one || before[index(before, other.prefix)] != other) {
@@ -248,10 +249,15 @@ final class SlotTable {
             boolean halves = one != other && Arrays.stream(after).allMatch(each -> after.length > 1 << each.depth);
             if (DIRECTORY.compareAndSet(this, before, halves ? resized(after, after.length / 2) : after)) {
                 states.capacity.release(dropped);
+                states.spend(grown);
                 return true;
             }
             // Another thread has replaced some segment, perhaps an unrelated one.
         }
+    }
+
+    private long bytesIn(Segment one, Segment other) {
+        return states.bytesIn(one) + (other == one ? 0 : states.bytesIn(other));
     }
 
     private static Segment[] resized(Segment[] segments, int length) {

@@ -10,6 +10,7 @@ import io.slidelog.internal.rule.Gauge;
 import io.slidelog.internal.rule.Operation;
 import io.slidelog.internal.store.Capacity;
 import io.slidelog.internal.store.KeyStore;
+import io.slidelog.internal.store.LogBudget;
 import io.slidelog.internal.store.Plan;
 import io.slidelog.internal.store.Plans;
 import io.slidelog.internal.store.StoreSettings;
@@ -34,7 +35,7 @@ class RivalLocksTest {
         var limits = List.of(List.of(Limit.parse("1/1s")));
         var floored = new FlooredClock(clock);
         var capacity = new Capacity(maxKeys, Capacity.Fate.REFUSE);
-        return new StoreSettings(limits, new Plans(limits, 0, floored), 0, capacity, 0, floored);
+        return new StoreSettings(limits, new Plans(limits, 0, floored), 0, capacity, LogBudget.NONE, 0, floored);
     }
 
     private static boolean take(KeyStore store, long key) {
